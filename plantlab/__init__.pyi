@@ -1,0 +1,10 @@
+from . import experiments as experiments
+from . import flower as flower
+from . import leaf as leaf
+from . import learn as learn
+from . import plots as plots
+from . import texture as texture
+from .data import open_collection as open_collection
+from .errors import PlantlabError as PlantlabError
+from .images import read_image as read_image
+from .loading import load_model as load_model

@@ -1,0 +1,3 @@
+from plantlab.cli import main
+
+main()

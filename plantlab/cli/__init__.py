@@ -1,0 +1,24 @@
+"""The `plantlab` command. Each command imports what it needs when it runs, so that help is instant."""
+
+import sys
+
+import typer
+
+from plantlab.errors import PlantlabError
+
+app = typer.Typer(
+    help="Identify plants from images of leaves and flowers.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+evaluate = typer.Typer(help="Measure accuracy on a collection.", no_args_is_help=True)
+app.add_typer(evaluate, name="evaluate")
+
+
+def main() -> None:
+    try:
+        app(prog_name="plantlab")
+    except PlantlabError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(1)

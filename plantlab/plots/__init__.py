@@ -1,0 +1,1 @@
+"""Plotly figures and picture overlays, shared by pages, notebooks and reports."""
