@@ -271,9 +271,7 @@ def _eight_bits(array: NDArray[Any], name: str) -> Pixels:
         return (array >> 8).astype(np.uint8)
     low, high = float(array.min()), float(array.max())
     if not -0.5 < low <= high <= 65535:
-        raise PlantlabError(
-            f"{name} has values from {low:g} to {high:g}. Scale them to 0-1 or to 0-255."
-        )
+        raise PlantlabError(f"{name} has values from {low:g} to {high:g}. Scale them to 0-1 or to 0-255.")
     # Resampling overshoots a little, so the ranges are told apart with some room.
     scale = 255 if array.dtype.kind in "bf" and high < 2 else 1 if high < 512 else 1 / 257
     return np.rint(array.astype(np.float32) * scale).clip(0, 255).astype(np.uint8)
