@@ -1,0 +1,41 @@
+"""Small operations on masks."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from plantlab.cutout.marks import Box, Shape
+
+Mask = NDArray[np.bool_]
+
+
+def outer_boundary(mask: Mask) -> NDArray[np.intp]:
+    """The boundary pixels of the largest piece in order, (n, 2), row then column."""
+    pieces, _ = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    if not pieces:
+        return np.empty((0, 2), np.intp)
+    return max(pieces, key=cv2.contourArea).reshape(-1, 2)[:, ::-1].astype(np.intp)
+
+
+def bounding_box(mask: Mask) -> Box:
+    left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
+    return left, top, left + width, top + height
+
+
+def resized(values: NDArray, shape: Shape) -> NDArray:
+    """An image or a field at another size: averaged when it shrinks, interpolated when it grows."""
+    method = cv2.INTER_AREA if shape[0] < values.shape[0] else cv2.INTER_LINEAR
+    return cv2.resize(values, (shape[1], shape[0]), interpolation=method)
+
+
+def resized_mask(mask: Mask, shape: Shape) -> Mask:
+    """A mask at another size, without the steps that repeating pixels would leave."""
+    if mask.shape == shape[:2]:
+        return mask
+    coverage = resized(mask.view(np.uint8) * np.uint8(255), shape)
+    return np.greater(coverage, 127, out=coverage.view(bool))
+
+
+def overlap(first: Mask, second: Mask) -> float:
+    """Intersection over union."""
+    return np.count_nonzero(first & second) / max(1, np.count_nonzero(first | second))

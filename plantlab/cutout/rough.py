@@ -1,0 +1,107 @@
+"""First stage of the cut-out: which parts of a small copy of the photo are the object."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from plantlab.cutout import colours
+from plantlab.cutout.kernels import Field, barrier_distance, new_flow, relax
+from plantlab.cutout.masks import Mask
+from plantlab.cutout.view import View
+
+ROUNDS = 4
+STEPS = 60
+SMOOTHNESS = 10.0  # the evidence that pays for one pixel of boundary through flat colour
+CERTAIN = 100.0
+SMALLEST_PIECE = 0.1  # of the largest piece
+SEE_THROUGH = -1.5  # a hole with less mean evidence than this shows background, and stays open
+
+
+@dataclass(frozen=True)
+class Rough:
+    mask: Mask
+    colour_evidence: Field  # by colour bin
+
+
+def rough_cut(view: View, flower: bool) -> Rough:
+    """Alternate between learning the colours of both sides and cutting between them."""
+    lab = colours.to_lab(view.pixels)
+    bins = colours.colour_bins(lab)
+    across, down = colours.boundary_costs(lab)
+    prior = _position_prior(view, lab) + _stroke_prior(view, lab)
+    if flower:
+        prior += _petal_prior(lab)
+    allowed = view.inside & ~view.dropped
+    surroundings = colours.density(bins, _surroundings(view))
+    field = (allowed * (0.5 + 0.5 * np.tanh(1.5 * prior))).astype(np.float32)
+    flow = new_flow(field)
+    outside = surroundings
+    for _ in range(ROUNDS):
+        table = colours.colour_evidence(colours.density(bins, field + 3 * view.kept), outside)
+        evidence = table[bins] + prior
+        evidence[~allowed] = -CERTAIN
+        evidence[view.kept] = CERTAIN
+        relax(field, flow, evidence / SMOOTHNESS, across, down, STEPS)
+        outside = (surroundings + colours.density(bins, (1 - field) * view.inside)) / 2
+    return Rough(_tidied(field > 0.5, evidence, view), table)
+
+
+def _surroundings(view: View) -> Field:
+    """Weights for the sample of background: near the box, or along the frame where the box reaches it."""
+    beyond = np.exp(-2 * (np.maximum(abs(view.x), abs(view.y)) - 1)) * ~view.inside
+    # A flower may touch the middle of a side, but seldom a corner.
+    corners = 2 * np.clip(3 * (view.radius - 1), 0.05, 1) * view.rim
+    return (beyond + corners + 3 * view.dropped).astype(np.float32)
+
+
+def _position_prior(view: View, lab: np.ndarray) -> Field:
+    """The object is central, and an edge separates it from the surroundings."""
+    barrier = _colour_barrier(lab, ~view.inside | (view.rim & (view.radius > 1.15)))
+    enclosed = np.minimum(barrier / (np.percentile(barrier[view.inside], 90) + 1e-3), 1)
+    return (2 * (0.85 - view.radius) + enclosed - 0.4 - view.rim).astype(np.float32)
+
+
+def _petal_prior(lab: np.ndarray) -> Field:
+    """Petals tend to be vivid or bright, and not the green of foliage."""
+    lightness, red, yellow = cv2.split(lab.astype(np.float32) - np.array([0, 128, 128], np.float32))
+    chroma, hue = cv2.cartToPolar(red, yellow, angleInDegrees=True)
+    foliage = np.exp(-0.5 * np.minimum(((hue - 130) / 18) ** 2, 40)) * np.minimum(chroma / 15, 1)
+    return np.minimum(np.maximum(chroma / 60, lightness / 230), 1) - 0.6 - foliage
+
+
+def _stroke_prior(view: View, lab: np.ndarray) -> Field:
+    """A stroke also claims the patch around it, up to the nearest edges."""
+    prior = np.zeros(view.inside.shape, np.float32)
+    for painted, sign in ((view.kept, 1), (view.dropped, -1)):
+        if painted.any():
+            distance = cv2.distanceTransform((~painted).view(np.uint8), cv2.DIST_L2, 3)
+            reach = _colour_barrier(lab, painted) / 20 + distance / 25
+            prior += sign * 12 * np.exp(-(np.minimum(reach, 5) ** 2))
+    return prior
+
+
+def _colour_barrier(lab: np.ndarray, seeds: Mask) -> Field:
+    lightness, red, yellow = (
+        barrier_distance(channel.astype(np.float32), seeds) for channel in cv2.split(lab)
+    )
+    return 0.2 * lightness + red + yellow
+
+
+def _tidied(mask: Mask, evidence: Field, view: View) -> Mask:
+    """Drop specks, and fill the holes that do not look like background: a dark centre, a spot, a bee."""
+    count, pieces, statistics, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+    areas = statistics[:, cv2.CC_STAT_AREA]
+    keep = areas >= SMALLEST_PIECE * areas[1:].max(initial=0)
+    keep[pieces[view.kept]] = True
+    keep[0] = False
+    gaps = np.pad(~keep[pieces], 1, constant_values=True)
+    count, holes = cv2.connectedComponents(gaps.view(np.uint8), connectivity=4)
+    around, holes = holes[0, 0], holes[1:-1, 1:-1]
+    sizes = np.bincount(holes.ravel(), minlength=count)
+    fill = np.bincount(holes.ravel(), evidence.ravel(), count) > SEE_THROUGH * sizes
+    # The middle of a sunflower is as dark as the shade behind it, but nobody sees through it.
+    fill |= 2 * np.bincount(holes[view.radius < 0.3], minlength=count) > np.count_nonzero(view.radius < 0.3)
+    fill[holes[view.dropped]] = False
+    fill[around], fill[0] = False, True
+    return fill[holes]
