@@ -45,7 +45,7 @@ def atomic_write(path: str | os.PathLike[str], *, durable: bool = True) -> Itera
         draft.replace(target)
     except OSError as error:
         raise PlantlabError(
-            f"{target}: cannot be written ({error.strerror or error}). Free some space or choose another place."
+            f"{target}: cannot be written ({error.strerror or error}). Free some space or save elsewhere."
         ) from error
     finally:
         with suppress(OSError):

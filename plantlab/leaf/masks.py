@@ -1,0 +1,21 @@
+"""Tidying of binary masks, shared by both ways of finding a leaf."""
+
+import cv2
+import numpy as np
+
+
+def outlines(mask: np.ndarray) -> list[np.ndarray]:
+    """The outer contour of each piece as (n, 1, 2) column and row, largest piece first."""
+    contours, _ = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    return sorted(contours, key=enclosed_area, reverse=True)
+
+
+def enclosed_area(contour: np.ndarray) -> float:
+    """Pixels in a piece with its holes filled, by Pick's theorem."""
+    return float(cv2.contourArea(contour)) + len(contour) / 2 + 1
+
+
+def filled(contours: list[np.ndarray], shape: tuple[int, ...]) -> np.ndarray:
+    mask = np.zeros(shape[:2], np.uint8)
+    cv2.drawContours(mask, contours, -1, 1, cv2.FILLED)
+    return mask.view(bool)
