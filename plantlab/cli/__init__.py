@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from plantlab.cli import lab
 from plantlab.errors import PlantlabError
 
 app = typer.Typer(
@@ -13,6 +14,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 evaluate = typer.Typer(help="Measure accuracy on a collection.", no_args_is_help=True)
+app.command()(lab.lab)
 app.add_typer(evaluate, name="evaluate")
 
 

@@ -9,12 +9,15 @@ from pathlib import Path
 from plantlab.data.about import ABOUT, kind_from_name, read_about
 from plantlab.data.archives import ARCHIVE_SUFFIXES
 from plantlab.data.listing import SHEET_SUFFIXES, is_clutter, is_mask_folder
-from plantlab.data.places import EDITS, home_folders
+from plantlab.data.places import EDITS, home_folders, own_folder
+from plantlab.data.staging import locked
+from plantlab.data.stored import read_stored, write_stored
 from plantlab.errors import PlantlabError
 from plantlab.files import cache_folder
 from plantlab.images import SUFFIXES
 
 PRACTICE = {"practice-leaves": "leaves", "practice-flowers": "flowers"}
+_LINKS = f"{EDITS}/links.json"
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,19 @@ def known_collections() -> list[Entry]:
     """The collections in the data folder, then the practice ones."""
     entries = [entry for home in home_folders() for entry in collections_in(home)]
     return entries + [Entry(name, name, kind) for name, kind in PRACTICE.items()]
+
+
+def linked_collections() -> list[Entry]:
+    """Folders and archives elsewhere on this machine that were opened in the lab."""
+    links = read_stored(own_folder() / _LINKS).get("kinds", {})
+    return [Entry(Path(path).name, Path(path), kind) for path, kind in links.items() if Path(path).exists()]
+
+
+def set_link(source: Path, kind: str | None) -> None:
+    """List a collection in the lab as one of this kind, or with None stop listing it."""
+    with locked(own_folder() / EDITS / ".lock"):
+        links = read_stored(own_folder() / _LINKS).get("kinds", {}) | {str(source): kind}
+        write_stored(own_folder() / _LINKS, {"kinds": {path: kind for path, kind in links.items() if kind}})
 
 
 def collections_in(home: Path) -> list[Entry]:

@@ -96,8 +96,8 @@ class Collection:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever an image or anything said of it does."""
-        return hashlib.sha256(self.table.to_csv().encode()).hexdigest()[:32]
+        """Changes whenever an image or anything said of it does, and differs between copies."""
+        return hashlib.sha256(f"{self.root!r} {self.table.to_csv()}".encode()).hexdigest()[:32]
 
     @cached_property
     def counts(self) -> pd.DataFrame:

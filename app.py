@@ -1,0 +1,9 @@
+"""The lab's entry point: `plantlab lab`, or `streamlit run app.py`."""
+
+import streamlit as st
+
+from plantlab.ui.page import lab_pages, plain_errors
+
+st.set_page_config(page_icon=":material/eco:", layout="wide")
+with plain_errors():
+    st.navigation(lab_pages(), position="top").run()

@@ -1,0 +1,1 @@
+from plantlab.ui.page import start_page; start_page("Sites", "")  # noqa

@@ -1,0 +1,7 @@
+"""Shared widgets and state: the only part of the package that imports Streamlit."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries app.py and pages/ inside the package; a checkout has them beside it.
+LAB_FOLDER = _PACKAGE / "lab" if (_PACKAGE / "lab" / "app.py").is_file() else _PACKAGE.parent
