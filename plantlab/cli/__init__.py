@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from plantlab.cli import lab
+from plantlab.cli import download, lab
 from plantlab.errors import PlantlabError
 
 app = typer.Typer(
@@ -15,6 +15,7 @@ app = typer.Typer(
 )
 evaluate = typer.Typer(help="Measure accuracy on a collection.", no_args_is_help=True)
 app.command()(lab.lab)
+app.command()(download.download)
 app.add_typer(evaluate, name="evaluate")
 
 

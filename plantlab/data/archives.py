@@ -26,6 +26,7 @@ MAX_UNPACKED_BYTES = 20 * 10**9
 MAX_EXPANSION = 200  # photos hardly shrink, and uncompressed scans by tens of times
 KEPT_ARCHIVES = 8
 _SMALL_BYTES = 100 * 10**6  # any archive may unpack to this much
+_ENTRIES, _INDEX_BYTES = 4, 5  # places in a ZIP's closing record
 _MANIFEST = ".unpacked.json"
 
 
@@ -97,6 +98,9 @@ def _members(archive: BinaryIO, name: str, max_bytes: int) -> Iterator[_Member]:
     is_zip = archive.read(2) == b"PK"
     archive.seek(0)
     if is_zip:
+        # Opening a ZIP reads its whole index, so the index's stated size is checked first.
+        end = zipfile._EndRecData(archive)  # type: ignore[attr-defined]
+        check(max(end[_ENTRIES], end[_INDEX_BYTES] // 200) if end else 0, 0, 0)
         with zipfile.ZipFile(archive) as zipped:
             entries = zipped.infolist()
             sizes = [entry.file_size for entry in entries]
@@ -119,6 +123,7 @@ def _members(archive: BinaryIO, name: str, max_bytes: int) -> Iterator[_Member]:
             check(count, total, item.size)
             if item.isfile():
                 yield _Member(item.name, item.size, partial(tar.extractfile, item))
+        tar.fileobj.read(2**20)  # the compressor checks its checksum only on reaching the end
 
 
 def _zip_name(entry: zipfile.ZipInfo) -> str:

@@ -85,7 +85,7 @@ def collections_in(home: Path) -> list[Entry]:
     for path in _children(home):
         if path.is_file() and path.name.lower().endswith(ARCHIVE_SUFFIXES):
             entries.append(Entry(path.name, path, kind_from_name(path.name)))
-        elif path.is_dir() and not is_mask_folder(path.name):
+        elif path.is_dir() and (not is_mask_folder(path.name) or (path / EDITS).is_dir()):
             for folder in filter(_holds_photos, _sets_in(path)):
                 name = folder.relative_to(home).as_posix()
                 entries.append(Entry(name, folder, _stated_kind(folder) or kind_from_name(name)))

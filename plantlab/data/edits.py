@@ -28,7 +28,14 @@ if TYPE_CHECKING:
 
 MAX_NAME_LENGTH = 200
 _ADDED = "added-in-lab/"
-_FIELD_TYPES = {"digest": str, "species": str, "plant": str, "excluded": bool, **dict.fromkeys(BOX, int)}
+_FIELD_TYPES = {
+    "digest": str,
+    "species": str,
+    "plant": str,
+    "excluded": bool,
+    "added": bool,
+    **dict.fromkeys(BOX, int),
+}
 
 
 def add_photo(
@@ -51,11 +58,11 @@ def add_photo(
     with copy.opened() as opened:
         suffix = original.suffix if original.suffix.lower() in SUFFIXES else f".{str(opened.format).lower()}"
     with _editing(collection) as edits:
-        same = [file for file in edits if file.startswith(_ADDED) and edits[file]["digest"] == copy.digest]
+        same = [file for file in edits if edits[file].get("added") and edits[file]["digest"] == copy.digest]
         file = same[0] if same else f"{_ADDED}{file_name(original.stem)}-{copy.digest[:8]}{suffix}"
         with atomic_write(edits_folder(collection.source) / file) as target:
             target.write(copy.file_bytes())
-        edits[file] = edits.get(file, {}) | record
+        edits[file] = edits.get(file, {}) | record | {"added": True}
     return file
 
 
@@ -87,7 +94,7 @@ def read_edits(source: Path) -> Records:
 
 def added_paths(source: Path, edits: Records) -> dict[str, Path]:
     folder = edits_folder(source) / _ADDED
-    return {file: folder / Path(file).name for file in edits if file.startswith(_ADDED)}
+    return {file: folder / Path(file).name for file in edits if edits[file].get("added")}
 
 
 def _is_edit(edit: object) -> bool:

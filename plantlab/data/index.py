@@ -9,7 +9,6 @@ from typing import NamedTuple
 from PIL import ExifTags, Image
 
 from plantlab.batch import Progress, run_batch
-from plantlab.data.places import EDITS
 from plantlab.data.records import Record
 from plantlab.data.stored import read_stored, write_stored
 from plantlab.data.values import iso_date
@@ -102,7 +101,7 @@ def _degrees(parts: tuple[float, ...], hemisphere: object) -> float:
 
 def _store(root: Path) -> Path:
     if root.is_relative_to(visitors_folder()):  # it holds coordinates, so it must leave with the visitor
-        return root / EDITS / "index.json"
+        return root / ".index" / "index.json"
     return cache_folder() / "indexes" / f"{hashlib.sha256(os.fsencode(root)).hexdigest()[:24]}.json"
 
 

@@ -23,23 +23,24 @@ from plantlab.images import Photo
 
 
 def open_collection(
-    source: str | os.PathLike[str] | Collection, progress: Progress | None = None
+    source: str | os.PathLike[str] | Collection, progress: Progress | None = None, *, name: str | None = None
 ) -> Collection:
     """Open labelled photos without keeping their pixels.
 
     `source` is a folder, a ZIP or tar archive, a specimen sheet, the name of a collection in the data
     folder, "practice-leaves" or "practice-flowers". `progress(done, total)` reports on the first reading.
+    `name` replaces the name of the folder or archive.
     """
     if isinstance(source, Collection):
         return source
     try:
-        return _open(locate(source), progress)
+        return _open(locate(source), name, progress)
     except OSError as error:
         raise PlantlabError(f"{source} cannot be read ({error.strerror}). Check the path.") from error
 
 
-def _open(source: Path, progress: Progress | None) -> Collection:
-    name = folder_name(source) if source.is_dir() else archive_name(source)
+def _open(source: Path, name: str | None, progress: Progress | None) -> Collection:
+    name = name or (folder_name(source) if source.is_dir() else archive_name(source))
     stamps = stamps_of([source, edits_file(source)])
     root = source if source.is_dir() else unpacked(source, progress)
     problems: Problems = []
@@ -59,7 +60,7 @@ def _open(source: Path, progress: Progress | None) -> Collection:
     usable, excluded = _edited(records, edits, images, problems)
     check_copies(usable, problems)
     if not usable and not excluded and not (source / EDITS).is_dir():
-        raise nothing_usable(name, problems)
+        raise _nothing_usable(name, problems)
 
     if listing.about:
         about = read_about(root / listing.about[0])
@@ -91,6 +92,7 @@ def _edited(
         if edit.get("digest") != facts.digest:  # the edit was made to another photo of this name
             edit = {}
         record = original | edit | {"file": file, "digest": facts.digest}
+        record.pop("added", None)
         missing = record.pop("missing", "No species.")
         if record.get("species"):
             check_box(record, facts.rows, facts.columns, problems)
@@ -105,7 +107,7 @@ def _completed(about: About, source: Path) -> About:
     return replace(about, kind=kind, generated=about.generated or is_practice(source))
 
 
-def nothing_usable(name: str, problems: Problems) -> PlantlabError:
+def _nothing_usable(name: str, problems: Problems) -> PlantlabError:
     reasons = dict(reversed([(problem, file) for file, problem in problems[:200]]))
     found = "".join(f" {file}: {problem}" for problem, file in list(reasons.items())[::-1][:2])
     return PlantlabError(

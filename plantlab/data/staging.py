@@ -10,12 +10,16 @@ from filelock import FileLock
 from plantlab.errors import PlantlabError
 
 
+class DiskError(PlantlabError):
+    """The fault lies with the disk, not with what was being written."""
+
+
 @contextmanager
 def plain_disk_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise PlantlabError(
+        raise DiskError(
             f"{path} cannot be written ({error.strerror or error}). Free some space or check its permissions."
         ) from error
 

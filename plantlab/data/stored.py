@@ -26,7 +26,11 @@ def read_stored(path: Path) -> dict[str, Any]:
 
 def write_stored(path: Path, content: dict[str, Any], *, durable: bool = True) -> None:
     with atomic_write(path, durable=durable) as file:
-        file.write(json.dumps({"version": VERSION, **content}).encode())
+        file.write(stored_bytes(content))
+
+
+def stored_bytes(content: dict[str, Any]) -> bytes:
+    return json.dumps({"version": VERSION, **content}).encode()
 
 
 def damaged(path: Path) -> PlantlabError:

@@ -10,12 +10,15 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
+from plantlab.data.archives import MAX_UNPACKED_BYTES
 from plantlab.data.places import own_folder
+from plantlab.errors import PlantlabError
 from plantlab.ui.visitors import current_visitor
 
 if TYPE_CHECKING:
     from plantlab.data.collection import Collection
 
+GUEST_BYTES = 300 * 10**6
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-Ip", "Via")
 
 
@@ -45,6 +48,19 @@ def can_edit(collection: Collection) -> bool:
 
 def home_for_new_collections() -> Path:
     return current_visitor().own_folder() if is_shared() else own_folder()
+
+
+def room_left(needed: int) -> int:
+    """The bytes that this visitor may still store; an error if that is not enough."""
+    if not is_shared():
+        return MAX_UNPACKED_BYTES
+    # Folders count too, so that empty collections cannot pile up.
+    used = sum(max(path.stat().st_size, 4096) for path in current_visitor().own_folder().rglob("*"))
+    if used + needed >= GUEST_BYTES:
+        raise PlantlabError(
+            f"A guest may keep {GUEST_BYTES // 10**6} MB in this lab. Add fewer or smaller photos."
+        )
+    return GUEST_BYTES - used
 
 
 def _is_loopback(host: str | None) -> bool:

@@ -41,6 +41,7 @@ def select(kind: str, source: Path) -> None:
     """Make a collection the chosen one of its kind, from the next time the choice is drawn."""
     refresh()
     st.session_state[f"_next_{kind}"] = source
+    st.session_state["_next_kind"] = kind
 
 
 def refresh() -> None:

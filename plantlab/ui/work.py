@@ -18,17 +18,29 @@ _QUIET_SECONDS = 0.4  # quicker work shows no progress bar
 _POLL_SECONDS = 0.3
 
 
-def run_once(key: Hashable, label: str, work: Callable[[Progress], Result], *, queue: bool = True) -> Result:
+def run_once(
+    key: Hashable,
+    label: str,
+    work: Callable[[Progress], Result],
+    *,
+    queue: bool = True,
+    on_cancel: Callable[[], None] | None = None,
+) -> Result:
     """The result of `work(progress)`, which runs in the background unless it is running or kept already.
 
     `key` must hold everything that the result depends on. `work` must not call Streamlit, and its result is
-    shared, so leave it unchanged. After Cancel the page stops here and offers to start again.
+    shared, so leave it unchanged. After Cancel the page stops here and offers to start again; or, given
+    `on_cancel`, that takes back the request and the page is drawn afresh.
     `queue=False` is for light work that should not wait behind other visitors' experiments.
     """
     name = hashlib.sha256(repr(key).encode()).hexdigest()[:16]
     # The page has the same elements whether or not there is a wait, so nothing below is drawn afresh.
     slot = st.empty()
     cancelled = st.session_state.setdefault("_cancelled", set())
+    if key in cancelled and on_cancel:
+        cancelled.discard(key)
+        on_cancel()
+        st.rerun()
     if key in cancelled:
         with slot.container():
             st.info(f"Cancelled: {markdown_text(label)}.", icon=":material/cancel:")
