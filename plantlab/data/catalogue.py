@@ -28,7 +28,7 @@ class Entry:
 
 
 def locate(source: str | os.PathLike[str]) -> Path:
-    """The folder or archive that `source` stands for."""
+    """The folder, archive or sheet that `source` stands for."""
     if not isinstance(source, str | os.PathLike) or not os.fspath(source) or "\0" in os.fspath(source):
         raise PlantlabError("Name a collection by its folder, its archive or its name in the data folder.")
     if source == "practice-leaves":
@@ -41,8 +41,7 @@ def locate(source: str | os.PathLike[str]) -> Path:
         return practice_flowers()
     for path in (Path(os.path.expanduser(source)), *(home / source for home in home_folders())):  # noqa: PTH111
         if path.exists():
-            is_sheet = path.is_file() and path.suffix.lower() in SHEET_SUFFIXES
-            return (path.parent if is_sheet else path).resolve()
+            return path.resolve()
     names = ", ".join(entry.name for entry in known_collections())
     raise PlantlabError(
         f"{source}: no such folder, archive or collection. Give a path or one of these: {names}. "

@@ -18,6 +18,7 @@ MAX_SHEET_BYTES = 50_000_000
 MAX_ROWS = 250_000
 MAX_COLUMNS = 100
 TITLE_ROWS = 30
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Excel writes, the least easily mistaken first
 
 Row = list[str]
 
@@ -45,22 +46,30 @@ def read_cells(path: Path, name: str, is_header: Callable[[Row], bool]) -> list[
 
 def _text_tables(content: bytes, name: str) -> Iterator[Iterable[Iterable[object]]]:
     """The text split by each usual separator in turn; only the right one shows a header."""
-    text = charset_normalizer.from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-    ).best()
-    if text is None:
+    readings = charset_normalizer.from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
+    )
+    if not readings:
         raise PlantlabError(f'{name} is not text in a known encoding. Save it as "CSV UTF-8".')
+    text = str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding)))
     for separator in "\t;,|":
-        yield _split(str(text), separator, name)
+        yield _split(text, separator, name)
 
 
 def _split(text: str, separator: str, name: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    lines = io.StringIO(text, newline="").readlines()
+    reader, start = csv.reader(lines, delimiter=separator, skipinitialspace=True), 0
     for row in reader:
-        if any(cell.count("\n") > 1 and cell.count(separator) > cell.count("\n") for cell in row):
-            raise PlantlabError(
-                f"{name} has a quotation mark that is not closed, before line {reader.line_num}."
-            )
+        # A stray quotation mark would silently swallow the rows after it.
+        if len(own := lines[start : reader.line_num]) > 1:
+            try:
+                next(csv.reader(own, delimiter=separator, skipinitialspace=True, strict=True))
+            except csv.Error as error:
+                if len(row) > 1 or start > TITLE_ROWS:
+                    raise PlantlabError(
+                        f"Line {start + 1} of {name} opens a quotation mark. Close it."
+                    ) from error
+        start = reader.line_num
         yield row
 
 

@@ -17,7 +17,7 @@ from plantlab.data.records import BOX, Record, Records
 from plantlab.data.staging import locked
 from plantlab.data.stored import damaged, read_stored, write_stored
 from plantlab.data.table import fitted_box
-from plantlab.data.values import tidy
+from plantlab.data.values import UNKNOWN, tidy
 from plantlab.errors import PlantlabError
 from plantlab.files import atomic_write
 from plantlab.images import SUFFIXES, ImageSource, Photo
@@ -130,8 +130,8 @@ def _photo(collection: Collection, file: str) -> Photo:
 
 
 def _species(name: str) -> str:
-    if not 0 < len(tidy(name)) <= MAX_NAME_LENGTH:
-        raise PlantlabError(f"Give the species a name of 1 to {MAX_NAME_LENGTH} characters.")
+    if tidy(name).lower() in UNKNOWN or len(tidy(name)) > MAX_NAME_LENGTH:
+        raise PlantlabError(f"Give the species a real name, of at most {MAX_NAME_LENGTH} characters.")
     return tidy(name)
 
 

@@ -9,7 +9,7 @@ _SPELLINGS = {
     "file": "file filename filepath imagefile imagefilename imagepath imagename photofile path image img "
     "photo picture scan imageid photoid mediaid fichier datei dateiname archivo",
     "species": "species speciesname scientificname latinname botanicalname taxon taxonname label class "
-    "classname category espece art especie commonname name",
+    "classname category espece art especie commonname",
     "latitude": "latitude lat decimallatitude gpslatitude gpslat latdd latdeg breitengrad latitud",
     "longitude": "longitude lon long lng decimallongitude gpslongitude gpslon londd londeg langengrad "
     "longitud",

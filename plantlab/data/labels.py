@@ -10,7 +10,7 @@ from plantlab.data.index import Facts
 from plantlab.data.listing import Listing
 from plantlab.data.published import IMAGECLEF, published_species
 from plantlab.data.records import Problems, Record, Records
-from plantlab.data.sheets import find_sheets, sheet_records
+from plantlab.data.sheets import find_sheets, read_sheet, sheet_records
 
 
 def gather_records(
@@ -27,7 +27,8 @@ def gather_records(
             record.pop("species", None)
             record.update(source.get(file, {}), missing=missing)
 
-    sheets = find_sheets(root, listing.sheets, problems)
+    chosen = listing.chosen_sheet
+    sheets = [read_sheet(root / chosen, chosen)] if chosen else find_sheets(root, listing.sheets, problems)
     described = clef_records(root, files, listing.xml, problems) if listing.xml else {}
     if 2 * len(described) > len(files) or any("species" in record for record in described.values()):
         folder_species = {record.get("species") for record in records.values()}
@@ -42,7 +43,7 @@ def gather_records(
 
     listed: Records = {}
     for sheet in sheets:
-        listed = sheet_records(sheet, listing.images + listing.others, problems) | listed
+        listed = sheet_records(root, sheet, listing.images + listing.others, problems) | listed
     if any(sheet.names_species for sheet in sheets):
         take_species_from(listed, f"No species: {sheets[0].name} does not give one for it.")
     else:

@@ -29,6 +29,7 @@ class Listing:
     xml: list[str] = field(default_factory=list)
     about: list[str] = field(default_factory=list)
     folders: list[Path] = field(default_factory=list)
+    chosen_sheet: str | None = None  # the one that the user named, if any
 
 
 def is_clutter(name: str) -> bool:

@@ -14,7 +14,7 @@ from plantlab.data.collection import Collection, stamps_of
 from plantlab.data.edits import added_paths, edits_file, read_edits
 from plantlab.data.index import Facts, index_images
 from plantlab.data.labels import gather_records, with_exif
-from plantlab.data.listing import list_files
+from plantlab.data.listing import SHEET_SUFFIXES, list_files
 from plantlab.data.places import EDITS
 from plantlab.data.records import Problems, Record, Records
 from plantlab.data.table import check_box, check_copies, make_table
@@ -34,17 +34,21 @@ def open_collection(
     if isinstance(source, Collection):
         return source
     try:
-        return _open(locate(source), name, progress)
+        path = locate(source)
+        if path.is_file() and path.suffix.lower() in SHEET_SUFFIXES:
+            return _open(path.parent, path.name, name, progress)
+        return _open(path, None, name, progress)
     except OSError as error:
         raise PlantlabError(f"{source} cannot be read ({error.strerror}). Check the path.") from error
 
 
-def _open(source: Path, name: str | None, progress: Progress | None) -> Collection:
+def _open(source: Path, sheet: str | None, name: str | None, progress: Progress | None) -> Collection:
     name = name or (folder_name(source) if source.is_dir() else archive_name(source))
     stamps = stamps_of([source, edits_file(source)])
     root = source if source.is_dir() else unpacked(source, progress)
     problems: Problems = []
     listing = list_files(root, problems)
+    listing.chosen_sheet = sheet
     stamps |= stamps_of(listing.folders + [root / file for file in listing.sheets])
 
     edits = read_edits(source)

@@ -11,10 +11,19 @@ from typing import Any
 from plantlab.data.cells import Row, read_cells
 from plantlab.data.headers import column_places, is_header, plain
 from plantlab.data.records import BOX, COLUMNS, Problems, Record, Records
-from plantlab.data.values import SPLITS, angle, binomial, day_comes_first, iso_date, letters, number, tidy
+from plantlab.data.values import (
+    SPLITS,
+    UNKNOWN,
+    angle,
+    binomial,
+    day_comes_first,
+    iso_date,
+    letters,
+    number,
+    tidy,
+)
 from plantlab.errors import PlantlabError
 
-_UNKNOWN = {"", "na", "n/a", "nan", "null", "none", "-", "–", "—", "?", "#n/a"}
 _YES_NO = {"yes": True, "true": True, "1": True, "x": True, "no": False, "false": False, "0": False}
 
 
@@ -56,7 +65,7 @@ def find_sheets(root: Path, files: list[str], problems: Problems) -> list[Sheet]
             problems.append((file, "Not read: another sheet takes its place."))
             continue
         try:
-            sheets.append(_read_sheet(root / file, file))
+            sheets.append(read_sheet(root / file, file))
         except PlantlabError as error:
             if named:
                 raise
@@ -69,14 +78,14 @@ def find_sheets(root: Path, files: list[str], problems: Problems) -> list[Sheet]
     return sheets
 
 
-def _read_sheet(path: Path, name: str) -> Sheet:
+def read_sheet(path: Path, name: str) -> Sheet:
     rows = read_cells(path, name, is_header)
     if not rows:
         raise PlantlabError(f'{name} has no row of headers with "file" and "species". Add one at the top.')
     return Sheet(name, rows[0][1], [(line, row) for line, row in rows[1:] if row != rows[0][1]])
 
 
-def sheet_records(sheet: Sheet, files: list[str], problems: Problems) -> Records:
+def sheet_records(root: Path, sheet: Sheet, files: list[str], problems: Problems) -> Records:
     """The record of each of `files` that the sheet lists."""
     places = column_places(sheet.header)
     for place, header in enumerate(sheet.header):
@@ -84,7 +93,7 @@ def sheet_records(sheet: Sheet, files: list[str], problems: Problems) -> Records
             places.setdefault(header, place)
     rows = {line: _known_cells(row, places) for line, row in sheet.rows}
     _harmonise(sheet, list(rows.values()), problems)
-    finder = _FileFinder(posixpath.dirname(sheet.name), files)
+    finder = _FileFinder(root, posixpath.dirname(sheet.name), files)
     records: Records = {}
     for line, row in sheet.rows:
         cells, where = rows[line], f"Row {line} of {sheet.name}"
@@ -108,7 +117,7 @@ def _known_cells(row: Row, places: dict[str, int]) -> dict[str, str]:
     return {
         column: row[place]
         for column, place in places.items()
-        if place < len(row) and row[place].lower() not in _UNKNOWN
+        if place < len(row) and row[place].lower() not in UNKNOWN
     }
 
 
@@ -156,7 +165,8 @@ def _typed(cells: dict[str, str], file: str, where: str, problems: Problems) -> 
 class _FileFinder:
     """Match what a sheet calls a file with the files that were listed, so that it can name no other."""
 
-    def __init__(self, folder: str, files: list[str]) -> None:
+    def __init__(self, root: Path, folder: str, files: list[str]) -> None:
+        self._root = f"{root.as_posix()}/"
         self._folder = folder
         self._exact = set(files)
         self._by_ending: dict[str, list[str]] = defaultdict(list)
@@ -172,8 +182,8 @@ class _FileFinder:
         if not written:
             raise LookupError("names no file")
         relative = posixpath.normpath(written.replace("\\", "/"))
-        path = posixpath.normpath(posixpath.join(self._folder, relative))
-        if path.startswith(("/", "../")) or re.match(r"\w+:/", relative):
+        path = posixpath.normpath(posixpath.join(self._folder, relative)).removeprefix(self._root)
+        if path.startswith(("/", "../")) or re.match(r"\w+:/", path):
             raise LookupError("points outside the collection. Give the path from the sheet's folder")
         if path in self._exact:
             return path

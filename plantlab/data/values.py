@@ -7,15 +7,16 @@ from datetime import date, datetime
 
 from dateutil import parser
 
+UNKNOWN = {"", "na", "n/a", "nan", "null", "none", "-", "–", "—", "?", "#n/a"}  # ways to leave a cell empty
 SPLITS = {
     **dict.fromkeys(("train", "training", "trainset", "trainingset", "learn"), "train"),
     **dict.fromkeys(("test", "testing", "testset"), "test"),
     **dict.fromkeys(("val", "valid", "validation", "validationset"), "validation"),
 }
 
-_NUMBER = r"\d+(?:[.,]\d+)?"
+_NUMBER = r"\d+(?:[.,．]\d+)?"
 _ANGLE = re.compile(
-    rf"(?P<before>[NSEW])?\s*(?P<sign>[+-])?\s*(?P<degrees>{_NUMBER}(?:E-\d+)?)\s*[°º]?"
+    rf"(?P<before>[NSEW])?\s*(?P<sign>[+-])?\s*(?P<degrees>{_NUMBER}(?:E[+-]\d+)?)\s*[°º]?"
     rf"(?:(?<=[°º\s:])\s*(?P<minutes>{_NUMBER})\s*['′’]?(?:(?<=['′’\s:])\s*(?P<seconds>{_NUMBER})\s*[\"″”']*)?)?"
     r"\s*(?P<after>[NSEW])?"
 )
@@ -35,7 +36,7 @@ def letters(text: str) -> str:
 
 
 def number(text: str) -> float:
-    value = float(text.replace(",", ".").replace("−", "-"))
+    value = float(unicodedata.normalize("NFKC", text).replace(",", ".").replace("−", "-"))
     if not abs(value) < 1e9:
         raise ValueError(text)
     return value
@@ -43,7 +44,7 @@ def number(text: str) -> float:
 
 def angle(text: str, hemispheres: str) -> float:
     """Degrees from "48.85", "48,85 N" or "48°51'0\"N". `hemispheres` is "NS" or "EW"."""
-    match = _ANGLE.fullmatch(text.upper().replace("−", "-").replace("–", "-").replace(":", " "))
+    match = _ANGLE.fullmatch(re.sub("[−–－]", "-", text[:60].upper()).replace(":", " "))
     if not match:
         raise ValueError(text)
     degrees, minutes, seconds = (number(match[part] or "0") for part in ("degrees", "minutes", "seconds"))

@@ -36,7 +36,7 @@ def gallery(collection: Collection, kind: str) -> None:
             value=True,
             key="gallery_masks",
             persist_state="session",
-            help="Outline what the lab takes for the plant, and darken the rest. Found on a small copy.",
+            help="Outline what the lab takes for the plant, and fade the rest. Found on a small copy.",
         )
         excluded = not collection.excluded.empty and st.toggle(f"Excluded ({len(collection.excluded)})")
     rows = collection.excluded if excluded else collection.table
@@ -50,7 +50,9 @@ def photo_grid(
 ) -> None:
     """One page of `rows`. Only its photos are read. `view` tells one selection of rows from another."""
     pages = max(1, -(-len(rows) // PER_PAGE))
-    page = st.pagination(pages, key=f"_page {collection.source} {view} {pages}") if pages > 1 else 1
+    toolbar = st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="bottom")
+    buttons = toolbar.container(horizontal=True, vertical_alignment="bottom", width="content")
+    page = toolbar.pagination(pages, key=f"_page {collection.source} {view} {pages}") if pages > 1 else 1
     shown = rows.iloc[(page - 1) * PER_PAGE : page * PER_PAGE]
     boxes = dict(zip(collection.table["file"], collection.boxes, strict=True))
     wanted = [(collection.photo_by_file[file], mask_of, boxes.get(file)) for file in shown["file"]]
@@ -61,7 +63,6 @@ def photo_grid(
         queue=False,
     )
     editable, ticked = can_edit(collection), []
-    toolbar = st.container()
     with st.container(horizontal=True):
         for file, species, picture in zip(shown["file"], shown["species"], pictures, strict=True):
             with st.container(width=_TILE_WIDTH, gap="xxsmall"):
@@ -79,7 +80,7 @@ def photo_grid(
                     markdown_text(file.rpartition("/")[2]) + (" :orange-badge[No mask]" if lost else "")
                 )
     if editable and len(shown):
-        with toolbar:
+        with buttons:
             _edit_buttons(collection, ticked, excluded)
 
 
@@ -96,15 +97,12 @@ def species_box(collection: Collection, label: str, key: str) -> str | None:
 
 
 def _edit_buttons(collection: Collection, ticked: list[str], excluded: bool) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        label = (
-            f"New species for {len(ticked)} ticked" if ticked else "Tick photos to relabel or exclude them"
-        )
-        species = species_box(collection, label, "relabel_species")
-        if st.button("Relabel", icon=":material/label:", disabled=not (ticked and species)):
-            edits.relabel(collection, ticked, species or "")
-            st.rerun()
-        verb, icon = ("Put back", "undo") if excluded else ("Exclude", "block")
-        if st.button(verb, icon=f":material/{icon}:", disabled=not ticked, help="The file itself is kept."):
-            edits.exclude(collection, ticked, not excluded)
-            st.rerun()
+    label = f"New species for {len(ticked)} ticked" if ticked else "Tick photos to relabel or exclude them"
+    species = species_box(collection, label, "relabel_species")
+    if st.button("Relabel", icon=":material/label:", disabled=not (ticked and species)):
+        edits.relabel(collection, ticked, species or "")
+        st.rerun()
+    verb, icon = ("Put back", "undo") if excluded else ("Exclude", "block")
+    if st.button(verb, icon=f":material/{icon}:", disabled=not ticked, help="The file itself is kept."):
+        edits.exclude(collection, ticked, not excluded)
+        st.rerun()
