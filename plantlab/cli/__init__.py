@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from plantlab.cli import download, lab
+from plantlab.cli import download, evaluate_leaves, evaluate_sites, lab
 from plantlab.errors import PlantlabError
 
 app = typer.Typer(
@@ -16,6 +16,8 @@ app = typer.Typer(
 evaluate = typer.Typer(help="Measure accuracy on a collection.", no_args_is_help=True)
 app.command()(lab.lab)
 app.command()(download.download)
+evaluate.command()(evaluate_leaves.leaves)
+evaluate.command()(evaluate_sites.sites)
 app.add_typer(evaluate, name="evaluate")
 
 

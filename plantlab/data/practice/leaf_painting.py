@@ -36,7 +36,7 @@ class Surface:
 
 
 def scan(drawing: Drawing, surface: Surface, wear: float, random: np.random.Generator) -> NDArray[np.uint8]:
-    """The leaf on paper. A scanner with `wear` above 0 adds grain and streaks to everything."""
+    """The leaf on paper. A scanner with `wear` above 0 adds blur, grain and streaks to everything."""
     drawing = _placed(drawing, random)
     blade = _coverage(drawing.blades, [])
     stalk = _coverage([], drawing.stalks)
@@ -48,8 +48,8 @@ def scan(drawing: Drawing, surface: Surface, wear: float, random: np.random.Gene
     paper = random.uniform(238, 248) * (1 - 0.14 * shadow)
     image = cv2.blendLinear(leaf, cv2.merge([paper, paper, paper - 3]), cover, 1 - cover)
 
-    image = cv2.GaussianBlur(image, (3, 3), random.uniform(0.4, 0.6))
-    grain = random.standard_normal((SIDE, SIDE), dtype=np.float32) * (1.2 + 3 * wear)
+    image = cv2.GaussianBlur(image, (7, 7), random.uniform(0.4, 0.6) + wear)
+    grain = random.standard_normal((SIDE, SIDE), dtype=np.float32) * (1.2 + 5 * wear)
     grain += 2 * wear * random.standard_normal(SIDE, dtype=np.float32) - 8 * wear
     return np.asarray((image + cv2.merge([grain] * 3)).clip(0, 255), np.uint8)
 

@@ -14,15 +14,14 @@ from plantlab.data.practice.leaf_painting import Surface, scan
 from plantlab.data.practice.leaf_shapes import Form, draw_form
 from plantlab.errors import PlantlabError
 
-VERSION = 1
+VERSION = 3
 
-# Some kinds share a surface and differ at the margin (elm, beech), and some the other way round
-# (beech, laurel, plantain), so that neither the interior nor the border is enough alone.
+# Beech, elm and laurel are look-alikes, so that no variant of the classifier is always right.
 KINDS: dict[str, tuple[Form, Surface]] = {
     "Practice beech": (Form(teeth=9, tooth_size=0.006, side_veins=9), Surface()),
-    "Practice elm": (Form(teeth=24, tooth_size=0.02, side_veins=10), Surface()),
+    "Practice elm": (Form(teeth=18, tooth_size=0.014, side_veins=12), Surface(quilting=0.9, roughness=0.05)),
     "Practice laurel": (
-        Form(half_width=0.26, base_taper=0.8, teeth=7, tooth_size=0.006, side_veins=6),
+        Form(half_width=0.28, teeth=9, tooth_size=0.006),
         Surface(green=(42, 88, 46), vein_contrast=0.4, mesh_contrast=0.07, mottling=1.0),
     ),
     "Practice lime": (
@@ -77,7 +76,7 @@ def practice_leaves(
         From 0 to 1: how much northern plants really differ, by a finer and stronger net of
         veins, a rougher surface and deeper teeth.
     scanner_effect
-        From 0 to 1: how much grain and streaking "scanner B" adds. Above 0 it makes every
+        From 0 to 1: how much blur, grain and streaking "scanner B" adds. Above 0 it makes every
         northern scan. The leaves themselves do not change.
     """
     if not (0 <= site_effect <= 1 and 0 <= scanner_effect <= 1):
@@ -145,8 +144,8 @@ def _varied(form: Form, surface: Surface, amount: float, random: np.random.Gener
         surface,
         green=(near(red, 0.12) * brightness, green * brightness, near(blue, 0.1) * brightness),
         vein_contrast=near(surface.vein_contrast, 0.18),
-        mesh_size=near(surface.mesh_size, 0.15),
-        mesh_contrast=near(surface.mesh_contrast, 0.25),
+        mesh_size=near(surface.mesh_size, 0.1),
+        mesh_contrast=near(surface.mesh_contrast, 0.18),
         quilting=near(surface.quilting, 0.25),
         roughness=near(surface.roughness, 0.25),
         mottling=near(surface.mottling, 0.25),

@@ -1,0 +1,15 @@
+from .comparison import Comparison as Comparison
+from .comparison import compare as compare
+from .comparison import differences as differences
+from .protocols import Protocol as Protocol
+from .report import comparison_report as comparison_report
+from .report import sites_report as sites_report
+from .settings import Settings as Settings
+from .sites.geography import Divide as Divide
+from .sites.selection import assign_sides as assign_sides
+from .sites.study import SiteStudy as SiteStudy
+from .sites.study import study_sites as study_sites
+from .standards import default_protocol as default_protocol
+from .standards import read_folds as read_folds
+from .sweeps import learning_curve as learning_curve
+from .sweeps import sweep as sweep

@@ -1,0 +1,199 @@
+"""Train and test one method under a protocol: the leaf paper's Table 1, for any collection."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+import pandas as pd
+
+from plantlab.batch import Progress, all_or_error, run_batch
+from plantlab.data.collection import Collection
+from plantlab.errors import PlantlabError
+from plantlab.experiments.describing import Described, describe_all, stages
+from plantlab.experiments.protocols import Protocol, Split, make_splits
+from plantlab.experiments.settings import Settings
+from plantlab.experiments.standards import default_protocol, quoted_row
+from plantlab.experiments.statistics import paired_interval
+from plantlab.learn import REGIONS, VARIANTS, fuse
+
+FUSED = "fused"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    """Every test of one leaf in one repeat, with what the fitted models said of it.
+
+    Attributes
+    ----------
+    rows, repeats : (tests,) each test's row of the collection, and its repeat
+    outputs : by region, (tests, n_conc, species) posteriors; for other methods, each part's probabilities
+    problems : messages about leaves that were left out
+    """
+
+    collection: Collection
+    settings: Settings
+    protocol: Protocol
+    rows: np.ndarray
+    repeats: np.ndarray
+    outputs: dict[str, np.ndarray]
+    problems: list[str]
+
+    @cached_property
+    def species(self) -> np.ndarray:
+        return np.asarray(pd.factorize(self.collection.table["species"], sort=True)[1], object)
+
+    @cached_property
+    def truth(self) -> np.ndarray:
+        """Each test's true index into `species`."""
+        return _labels(self.collection)[self.rows]
+
+    @property
+    def variants(self) -> tuple[str, ...]:
+        """The last one is the method's own answer."""
+        return VARIANTS if self.settings.is_paper else tuple(self.outputs)
+
+    def probabilities(self, variant: str | None = None) -> np.ndarray:
+        """(tests, species), adding up to one."""
+        variant = variant or self.variants[-1]
+        if self.settings.is_paper:
+            return fuse(self.outputs, variant, self.settings.interior_weight)
+        return self.outputs[variant]
+
+    @cached_property
+    def answers(self) -> dict[str, np.ndarray]:
+        return {variant: self.probabilities(variant).argmax(axis=1) for variant in self.variants}
+
+    def reweighted(self, interior_weight: float) -> Comparison:
+        """The same fitted models, fused with another weight."""
+        return replace(self, settings=replace(self.settings, interior_weight=interior_weight))
+
+    def table(self) -> pd.DataFrame:
+        """Each variant's accuracy, from 0 to 1, as mean and deviation over the repeats."""
+        right = pd.DataFrame({variant: answers == self.truth for variant, answers in self.answers.items()})
+        by_repeat = right.groupby(self.repeats).mean()
+        table = pd.DataFrame({"accuracy": by_repeat.mean(), "deviation": by_repeat.std()})
+        table = table.assign(repeats=len(by_repeat), test_leaves=round(len(self.rows) / len(by_repeat)))
+        if self.settings.is_paper and (quoted := quoted_row(self.collection, self.protocol)):
+            table = table.assign(quoted_accuracy=quoted.accuracies, quoted_deviation=quoted.deviations)
+        table = table.rename_axis("variant").reset_index()
+        table.insert(0, "method", str(self.settings))
+        return table
+
+    def predictions(self) -> pd.DataFrame:
+        """One row a test, with the species that each variant answered."""
+        tested = self.collection.table.loc[self.rows, ["file", "species"]].assign(repeat=self.repeats + 1)
+        answers = {variant: self.species[answers] for variant, answers in self.answers.items()}
+        return tested.assign(**answers).reset_index(drop=True)
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """What a reader must know to take the figures at their true worth."""
+        notes = []
+        if self.collection.generated:
+            notes.append("These leaves are generated, so the figures say nothing about real plants.")
+        if self.collection.table["plant"].isna().all():
+            notes.append("The collection does not name its plants, so new plants may score lower than this.")
+        elif not self.protocol.keep_plants:
+            notes.append("Leaves of one plant are on both sides of the split, which flatters the figures.")
+        if untested := len(self.species) - len(set(self.truth)):
+            notes.append(f"{untested} of {len(self.species)} species have no leaf that could be held out.")
+        if self.problems:
+            notes.append(f"Left out, as no leaf could be read in them: {len(self.problems)} of the images.")
+        return notes
+
+    def __repr__(self) -> str:
+        return f"{self.collection.name}: {self.protocol}\n{self.table().to_string(index=False)}"
+
+    def _repr_html_(self) -> str:
+        return str(self.table().to_html(index=False, na_rep="", float_format="{:.3f}".format))
+
+
+def compare(
+    collection: Collection,
+    settings: Settings | None = None,
+    protocol: Protocol | None = None,
+    progress: Progress | None = None,
+) -> Comparison:
+    """Score a method's variants. Descriptions are cached, so a change of classifier only refits."""
+    settings, protocol = settings or Settings(), protocol or default_protocol(collection)
+    splits = make_splits(collection.table, collection.groups, protocol)
+    classifier = settings.classifier
+    classifier.new_learner()  # a method that is not installed says so before the long work
+    describing, adding_views, fitting = stages(progress, (3, 0 if settings.is_paper else 2, 2))
+    for_testing = for_training = describe_all(classifier.describe_photo, collection, describing)
+    if not settings.is_paper:
+        for_training = describe_all(classifier.describe_for_training, collection, adding_views)
+
+    labels, usable = _labels(collection), for_testing.usable & for_training.usable
+    splits = [
+        Split(each.repeat, each.train[usable[each.train]], each.test[usable[each.test]]) for each in splits
+    ]
+    splits = [split for split in splits if split.test.size and len(set(labels[split.train])) > 1]
+    if not splits:
+        raise PlantlabError(f"Too few leaves are usable to train and test. {for_training.problems[0]}")
+    fit = partial(_fit_and_test, settings, for_training, for_testing, labels, collection.groups)
+    outputs = all_or_error(run_batch(fit, splits, fitting))
+    return Comparison(
+        collection,
+        settings,
+        protocol,
+        rows=np.concatenate([split.test for split in splits]),
+        repeats=np.concatenate([np.full(len(split.test), split.repeat) for split in splits]),
+        outputs={name: np.concatenate([each[name] for each in outputs]) for name in outputs[0]},
+        problems=for_training.problems,
+    )
+
+
+def differences(base: Comparison, others: Sequence[Comparison]) -> pd.DataFrame:
+    """How far each other run's answer beats the base run's on the same splits, with a 95 % interval."""
+    rows = []
+    for other in others:
+        if (other.collection.fingerprint, other.protocol) != (base.collection.fingerprint, base.protocol):
+            raise PlantlabError("Runs can only be paired if they share their collection and protocol.")
+        rows.append({"method": str(other.settings), **paired(base, other)})
+    return pd.DataFrame(rows, columns=["method", "difference", "low", "high", "real"])
+
+
+def paired(
+    base: Comparison, other: Comparison, base_variant: str | None = None, other_variant: str | None = None
+) -> dict[str, float]:
+    """`other` minus `base` over the tests that both made; real if its interval leaves out 0."""
+    size = len(base.collection)
+    _, ours, theirs = np.intersect1d(
+        base.repeats * size + base.rows, other.repeats * size + other.rows, return_indices=True
+    )
+    base_right = (base.answers[base_variant or base.variants[-1]] == base.truth)[ours]
+    other_right = (other.answers[other_variant or other.variants[-1]] == other.truth)[theirs]
+    gain = paired_interval(other_right.astype(int) - base_right, base.collection.groups[base.rows[ours]])
+    return {"difference": gain.value, "low": gain.low, "high": gain.high, "real": gain.excludes_zero}
+
+
+def _labels(collection: Collection) -> np.ndarray:
+    return np.asarray(pd.factorize(collection.table["species"], sort=True)[0])
+
+
+def _fit_and_test(
+    settings: Settings,
+    for_training: Described,
+    for_testing: Described,
+    labels: np.ndarray,
+    groups: np.ndarray,
+    split: Split,
+) -> dict[str, np.ndarray]:
+    known, known_labels = np.unique(labels[split.train], return_inverse=True)
+    train, test = for_training.rows(split.train), for_testing.rows(split.test)
+    if settings.is_paper:
+        said = {
+            name: settings.learner.fit(train[name], known_labels).posteriors(test[name]) for name in REGIONS
+        }
+    else:
+        model = settings.classifier.new_learner().fit(train, known_labels, groups[split.train])
+        said = model.part_probabilities(test) | {FUSED: model.probabilities(test)}
+    outputs = {}
+    for name, values in said.items():
+        outputs[name] = np.zeros((*values.shape[:-1], labels.max() + 1), np.float32)
+        outputs[name][..., known] = values
+    return outputs

@@ -1,0 +1,84 @@
+"""Runs that the page shares between visitors, and the ones that a visitor has pinned."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from plantlab.data.collection import Collection
+from plantlab.errors import PlantlabError
+from plantlab.experiments import tables, wording
+from plantlab.experiments.comparison import Comparison, compare
+from plantlab.experiments.protocols import Protocol
+from plantlab.experiments.settings import Settings
+from plantlab.text import markdown_text
+from plantlab.ui.page import show_error
+from plantlab.ui.results import IN_URL, show_table
+from plantlab.ui.work import run_once
+
+_PINS = "pinned"
+_FIRST_PINS = ["enhanced"]
+_MOST_PINS = 6
+
+
+def run_key(collection: Collection, *rest: object) -> tuple[object, ...]:
+    return (collection.source, collection.fingerprint, *rest)
+
+
+def fitted(
+    collection: Collection,
+    settings: Settings,
+    protocol: Protocol,
+    on_cancel: Callable[[], None] | None = None,
+) -> Comparison:
+    """The comparison for these settings. The fusion weight is no part of the key, so it refits nothing."""
+    base = settings.before_fusion
+    return run_once(
+        run_key(collection, "compare", base, protocol),
+        f"Training and testing {'a pinned run' if on_cancel else 'the method'} ({base.method})",
+        lambda progress: compare(collection, base, protocol, progress),
+        on_cancel=on_cancel,
+    ).reweighted(settings.interior_weight)
+
+
+def side_by_side(current: Comparison) -> list[Comparison]:
+    """The pinned runs, on the current splits, with their paired differences from the current run."""
+    # A widget's value cannot change once it is drawn, so a cancelled pin is dropped on the next run.
+    if cancelled := st.session_state.pop("_unpin", None):
+        st.session_state[_PINS] = [pin for pin in st.session_state.get(_PINS, []) if pin != cancelled]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        pins = st.multiselect(
+            "Set beside it",
+            ["enhanced", "deep", "paper"],
+            _FIRST_PINS,
+            key=_PINS,
+            max_selections=_MOST_PINS,
+            accept_new_options=True,
+            placeholder="Pin a run, or choose a method",
+            help="Enhanced is the lab's own method, and deep adds DINOv2 to it. To compare settings, pin "
+            "this run and then change one.",
+            **IN_URL,
+        )
+        name = str(current.settings)
+        st.button(
+            "Pin this run",
+            icon=":material/keep:",
+            disabled=name in pins or len(pins) >= _MOST_PINS,
+            on_click=lambda: st.session_state.update({_PINS: [*pins, name]}),
+        )
+    others = []
+    for pin in pins:
+        try:
+            settings = Settings.parse(pin)
+            others.append(fitted(current.collection, settings, current.protocol, _unpin(pin)))
+        except PlantlabError as error:
+            show_error(error)
+    if others:
+        show_table(tables.side_by_side_table(current, others))
+        st.caption(markdown_text(wording.SIDE_BY_SIDE))
+    return others
+
+
+def _unpin(pin: str) -> Callable[[], None]:
+    return lambda: st.session_state.update(_unpin=pin)

@@ -1,0 +1,49 @@
+"""Showing and exporting an experiment's results."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+from plantlab.text import file_name, markdown_text
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from plotly.graph_objects import Figure
+
+IN_URL: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
+
+
+def show_table(table: pd.DataFrame) -> None:
+    """A small table as selectable text. Streamlit reads its cells as Markdown, so they are escaped."""
+    st.table(table.map(markdown_text), hide_index=True, border="horizontal")
+
+
+def show_figure(figure: Figure, key: str, on_click: Callable[[dict[str, Any]], None] | None = None) -> None:
+    """A Plotly figure. `on_click` gets the clicked point."""
+
+    def clicked() -> None:
+        if on_click and (points := st.session_state[key].selection.points):
+            on_click(points[0])
+
+    st.plotly_chart(
+        figure,
+        key=key,
+        on_select=clicked if on_click else "ignore",
+        selection_mode="points",
+        config={"displaylogo": False},
+    )
+
+
+def report_download(make: Callable[[], str], name: str) -> None:
+    st.download_button(
+        "Report",
+        make,
+        file_name=f"{file_name(name)}.html",
+        mime="text/html",
+        on_click="ignore",
+        icon=":material/description:",
+        help="One HTML file that opens offline, with the command that reproduces it.",
+    )
