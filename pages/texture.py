@@ -1,1 +1,59 @@
-from plantlab.ui.page import start_page; start_page("Texture", "")  # noqa
+"""How Ffirst works, in seven live steps."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from plantlab.ui.page import start_page
+
+start_page("Texture", "How Ffirst gets from a leaf's pixels to its species, in seven live steps.")
+
+# The heading shows while these load.
+from plantlab.explore.pixels import telling_pixel  # noqa: E402
+from plantlab.ui.texture import decision, differences, invariance, patterns  # noqa: E402
+from plantlab.ui.texture.controls import KEPT, choose_settings  # noqa: E402
+from plantlab.ui.texture.lesson import show_lesson  # noqa: E402
+from plantlab.ui.texture.subject import choose_subject  # noqa: E402
+
+STEPS = {
+    "1 Pixel": patterns.PIXEL,
+    "2 Histogram": patterns.HISTOGRAM,
+    "3 Rotation": invariance.ROTATION,
+    "4 Scale": invariance.SCALE,
+    "5 Light and noise": differences.CHANGES,
+    "6 Two leaves": differences.PAIR,
+    "7 Decision": decision.DECISION,
+}
+names = list(STEPS)
+
+subject = choose_subject()
+step = st.segmented_control(
+    "Step",
+    names,
+    default=names[0],
+    required=True,
+    label_visibility="collapsed",
+    width="stretch",
+    key="step",
+    **KEPT,
+)
+lesson = st.container(key=f"step_{names.index(step)}")
+ffirst = choose_settings()
+with lesson:
+    with st.spinner("Finding the patterns. The very first time, this also compiles the code."):
+        telling_pixel(subject.specimen)
+    show_lesson(STEPS[step], replace(subject, ffirst=ffirst))
+
+if step == names[-1]:
+    st.page_link(
+        "pages/compare.py", label="Next: measure it on a whole collection", icon=":material/arrow_forward:"
+    )
+else:
+    following = names[names.index(step) + 1]
+    st.button(
+        f"Next: {STEPS[following].title}",
+        type="primary",
+        icon=":material/arrow_forward:",
+        on_click=st.session_state.update,
+        args=({"step": following},),
+    )

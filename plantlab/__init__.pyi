@@ -1,4 +1,5 @@
 from . import experiments as experiments
+from . import explore as explore
 from . import flower as flower
 from . import leaf as leaf
 from . import learn as learn

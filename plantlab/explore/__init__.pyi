@@ -1,0 +1,17 @@
+from .changes import Changes as Changes
+from .changes import turned as turned
+from .changes import zoomed as zoomed
+from .decision import Decision as Decision
+from .decision import decide as decide
+from .decision import surface_model as surface_model
+from .measures import ZOOMS as ZOOMS
+from .measures import drift as drift
+from .measures import drift_by_angle as drift_by_angle
+from .measures import drift_by_scale as drift_by_scale
+from .measures import drift_by_zoom as drift_by_zoom
+from .pixels import Pixel as Pixel
+from .pixels import inspect_pixel as inspect_pixel
+from .pixels import telling_pixel as telling_pixel
+from .specimen import SURFACES as SURFACES
+from .specimen import Specimen as Specimen
+from .specimen import surface as surface

@@ -1,0 +1,5 @@
+"""Drawings and charts that explain Ffirst, for the Texture page and for notebooks."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

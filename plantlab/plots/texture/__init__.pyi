@@ -1,0 +1,14 @@
+from .charts import angle_chart as angle_chart
+from .charts import kernel_chart as kernel_chart
+from .charts import platt_chart as platt_chart
+from .charts import score_chart as score_chart
+from .charts import zoom_chart as zoom_chart
+from .comparing import draw_changes as draw_changes
+from .comparing import draw_fusion as draw_fusion
+from .comparing import draw_pair as draw_pair
+from .drawing import Drawing as Drawing
+from .histograms import draw_bin as draw_bin
+from .histograms import draw_turn as draw_turn
+from .pixels import draw_pixel as draw_pixel
+from .scales import draw_scales as draw_scales
+from .scales import draw_zoom as draw_zoom
