@@ -27,11 +27,13 @@ def cut_out(
     strokes: Sequence[Stroke] = (),
     subject: Subject = "flower",
     name: str = "The image",
+    detail: int = FINE_SIZE,
 ) -> Mask:
     """The mask of the object in a box (left, top, right, bottom), at the image's size and never empty.
 
     Flowers are expected to be vivid and not green; of a leaf's colour nothing is assumed. The box grows
-    to hold the strokes that mark the object. `name` is what messages call the image.
+    to hold the strokes that mark the object. `name` is what messages call the image. The edge is
+    found with the box at most `detail` pixels across.
     """
     box = _holding(checked_box(box, image.shape, name), strokes, image.shape)
     check_contrast(image, box, name)
@@ -40,7 +42,7 @@ def cut_out(
     rough = rough_cut(small, subject == "flower")
     if not rough.mask.any():
         rough = rough_cut(small, flower=False)
-    view = View(image, window, min(1.0, FINE_SIZE / box_size(box)), box, strokes)
+    view = View(image, window, min(1.0, detail / box_size(box)), box, strokes)
     found = sharpen(rough, small, view)
     if not found.any():
         # Nothing stands out, so the box itself is all that is known.
@@ -56,7 +58,7 @@ def propose_box(image: Pixels, subject: Subject = "flower") -> Box:
     """A loose box around what stands out from the photo's rim, or the whole photo if nothing does."""
     whole = (0, 0, image.shape[1], image.shape[0])
     view = View(image, whole, ROUGH_SIZE / box_size(whole), whole, ())
-    mask = rough_cut(view, subject == "flower").mask
+    mask = rough_cut(view, subject == "flower", boxed=False).mask
     if not mask.any():
         return whole
     box = grown_box(scaled_box(bounding_box(mask), mask.shape, image.shape), 0.1, image.shape)

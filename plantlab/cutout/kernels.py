@@ -1,8 +1,9 @@
 """Compiled loops of the cut-out: a minimal-boundary solver and a barrier distance."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from plantlab.compiled import kernel
 
 Field = NDArray[np.float32]
 
@@ -12,7 +13,7 @@ def new_flow(field: Field) -> Field:
     return np.zeros((2, field.shape[0] + 1, field.shape[1] + 1), np.float32)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel
 def relax(field: Field, flow: Field, evidence: Field, across: Field, down: Field, steps: int) -> None:
     """Move `field` (0 background, 1 object) towards the cheapest labelling, in place.
 
@@ -45,7 +46,7 @@ def relax(field: Field, flow: Field, evidence: Field, across: Field, down: Field
                 values[x] = value
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def barrier_distance(channel: Field, seeds: NDArray[np.bool_]) -> Field:
     """The smallest range of values on any path from a seed to each pixel, by raster sweeps.
 

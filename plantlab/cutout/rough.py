@@ -24,16 +24,19 @@ class Rough:
     colour_evidence: Field  # by colour bin
 
 
-def rough_cut(view: View, flower: bool) -> Rough:
-    """Alternate between learning the colours of both sides and cutting between them."""
+def rough_cut(view: View, flower: bool, boxed: bool = True) -> Rough:
+    """Alternate between learning the colours of both sides and cutting between them.
+
+    If not `boxed`, nobody drew the view's box, so the object may be small and off centre.
+    """
     lab = colours.to_lab(view.pixels)
     bins = colours.colour_bins(lab)
     across, down = colours.boundary_costs(lab)
-    prior = _position_prior(view, lab) + _stroke_prior(view, lab)
+    prior = _position_prior(view, lab, boxed) + _stroke_prior(view, lab)
     if flower:
         prior += _petal_prior(lab)
     allowed = view.inside & ~view.dropped
-    surroundings = colours.density(bins, _surroundings(view))
+    surroundings = colours.density(bins, _surroundings(view, boxed))
     field = (allowed * (0.5 + 0.5 * np.tanh(1.5 * prior))).astype(np.float32)
     flow = new_flow(field)
     outside = surroundings
@@ -47,19 +50,21 @@ def rough_cut(view: View, flower: bool) -> Rough:
     return Rough(_tidied(field > 0.5, evidence, view), table)
 
 
-def _surroundings(view: View) -> Field:
+def _surroundings(view: View, boxed: bool) -> Field:
     """Weights for the sample of background: near the box, or along the frame where the box reaches it."""
     beyond = np.exp(-2 * (np.maximum(abs(view.x), abs(view.y)) - 1)) * ~view.inside
     # A flower may touch the middle of a side, but seldom a corner.
     corners = 2 * np.clip(3 * (view.radius - 1), 0.05, 1) * view.rim
-    return (beyond + corners + 3 * view.dropped).astype(np.float32)
+    outskirts = 0 if boxed else 0.3 * np.clip(view.radius - 0.85, 0, 1)
+    return (beyond + corners + outskirts + 3 * view.dropped).astype(np.float32)
 
 
-def _position_prior(view: View, lab: np.ndarray) -> Field:
+def _position_prior(view: View, lab: np.ndarray, boxed: bool) -> Field:
     """The object is central, and an edge separates it from the surroundings."""
     barrier = _colour_barrier(lab, ~view.inside | (view.rim & (view.radius > 1.15)))
-    enclosed = np.minimum(barrier / (np.percentile(barrier[view.inside], 90) + 1e-3), 1)
-    return (2 * (0.85 - view.radius) + enclosed - 0.4 - view.rim).astype(np.float32)
+    enclosed = np.minimum(barrier / (np.percentile(barrier[view.inside], 90 if boxed else 98) + 1e-3), 1)
+    central = 1.3 - 2 * view.radius if boxed else -0.25 - view.radius
+    return (central + enclosed - view.rim).astype(np.float32)
 
 
 def _petal_prior(lab: np.ndarray) -> Field:
