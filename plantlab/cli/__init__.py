@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from plantlab.cli import download, evaluate_leaves, evaluate_sites, lab
+from plantlab.cli import download, evaluate_flowers, evaluate_leaves, evaluate_sites, lab
 from plantlab.errors import PlantlabError
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ evaluate = typer.Typer(help="Measure accuracy on a collection.", no_args_is_help
 app.command()(lab.lab)
 app.command()(download.download)
 evaluate.command()(evaluate_leaves.leaves)
+evaluate.command()(evaluate_flowers.flowers)
 evaluate.command()(evaluate_sites.sites)
 app.add_typer(evaluate, name="evaluate")
 
