@@ -6,9 +6,10 @@ import hashlib
 import io
 import os
 import stat
+import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO, TypeAlias
 
@@ -37,6 +38,9 @@ _UPRIGHT = {
     8: Image.Transpose.ROTATE_90,
 }
 _SIDEWAYS = (5, 6, 7, 8)
+# A class uploading at once, or a batch on many cores, would otherwise hold a full-size picture each.
+_LARGE_PIXELS = 10_000_000
+_large_decodes = threading.Semaphore(3)
 
 pillow_heif.register_heif_opener()
 # MAX_PIXELS is below the size at which Pillow warns, so the warning would only repeat our error.
@@ -135,12 +139,12 @@ class Photo:
             rows, columns = _fitted((image.height, image.width), max_side)
             if (columns, rows) != image.size:
                 image.draft(None, (columns, rows))  # JPEG decodes straight to 1/2, 1/4 or 1/8
-            image.load()
-            if orientation in _UPRIGHT:
-                image = image.transpose(_UPRIGHT[orientation])
-            if orientation in _SIDEWAYS:
-                rows, columns = columns, rows
-            return _resized(_decoded(image, self.name), (rows, columns))
+            with _large_decodes if image.width * image.height > _LARGE_PIXELS else nullcontext():
+                image.load()
+                if orientation in _UPRIGHT:
+                    image = image.transpose(_UPRIGHT[orientation])
+                shape = (columns, rows) if orientation in _SIDEWAYS else (rows, columns)
+                return _resized(_decoded(image, self.name), shape)
 
     def file_bytes(self) -> bytes:
         """The file as it was given; an array is written as PNG."""

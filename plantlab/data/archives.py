@@ -54,7 +54,6 @@ def unpacked(archive: Path, progress: Progress | None = None) -> Path:
                 files = unpack(file, archive.name, draft, progress)
                 write_stored(draft / _MANIFEST, {"files": {name: file_stamp(draft / name) for name in files}})
             _trim(home)
-        (folder / _MANIFEST).touch()
     return folder
 
 
@@ -160,11 +159,11 @@ def _is_whole(folder: Path) -> bool:
 
 
 def _trim(home: Path) -> None:
-    """Keep the latest few archives, and no more than one archive may unpack to."""
+    """Keep the last few archives unpacked, and no more than one archive may unpack to."""
     used = 0
-    with suppress(OSError, PlantlabError):
-        manifests = sorted(home.glob(f"*/{_MANIFEST}"), key=lambda path: -path.stat().st_mtime)
-        for place, manifest in enumerate(manifests):
-            used += sum(size for size, _ in read_stored(manifest)["files"].values())
-            if place >= KEPT_ARCHIVES or used > MAX_UNPACKED_BYTES:
-                shutil.rmtree(manifest.parent)
+    folders = sorted(filter(Path.is_dir, home.iterdir()), key=lambda folder: -folder.stat().st_mtime)
+    for place, folder in enumerate(folders):
+        used += sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+        left_by_a_kill = folder.name.startswith(".")
+        if left_by_a_kill or place >= KEPT_ARCHIVES or (place and used > MAX_UNPACKED_BYTES):
+            shutil.rmtree(folder, ignore_errors=True)

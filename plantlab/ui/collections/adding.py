@@ -118,7 +118,7 @@ def forget_button(collection: Collection) -> None:
 def _open_folder(kind: str) -> None:
     with st.form("open_folder", border=False):
         path = st.text_input("Open a folder or archive on this machine", placeholder="~/Pictures/leaves")
-        if st.form_submit_button("Open"):
+        if st.form_submit_button("Open it"):
             try:
                 source = locate(path.strip().strip("\"'"))
                 shelf.opened(source)

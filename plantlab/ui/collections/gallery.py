@@ -52,7 +52,11 @@ def photo_grid(
     pages = max(1, -(-len(rows) // PER_PAGE))
     toolbar = st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="bottom")
     buttons = toolbar.container(horizontal=True, vertical_alignment="bottom", width="content")
-    page = toolbar.pagination(pages, key=f"_page {collection.source} {view} {pages}") if pages > 1 else 1
+    page = (
+        toolbar.pagination(pages, width=360, key=f"_page {collection.source} {view} {pages}")
+        if pages > 1
+        else 1
+    )
     shown = rows.iloc[(page - 1) * PER_PAGE : page * PER_PAGE]
     boxes = dict(zip(collection.table["file"], collection.boxes, strict=True))
     wanted = [(collection.photo_by_file[file], mask_of, boxes.get(file)) for file in shown["file"]]

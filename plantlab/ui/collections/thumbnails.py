@@ -6,7 +6,7 @@ from plantlab.cache import Arrays, remember
 from plantlab.data.records import Box
 from plantlab.errors import PlantlabError
 from plantlab.images import Photo, Pixels, jpeg_bytes, shrink
-from plantlab.plots.style import SKY, VERMILION, rgb
+from plantlab.plots.style import SKY, rgb
 from plantlab.ui.widgets import squared
 
 SIDE = 260
@@ -24,7 +24,7 @@ def thumbnail(photo: Photo, mask_of: str | None, box: Box | None) -> tuple[bytes
             pixels, found = photo.pixels(SIDE), False
         return {"jpeg": np.frombuffer(jpeg_bytes(squared(pixels)), np.uint8), "found": np.array(found)}
 
-    stored = remember(photo, "thumbnail/2", (SIDE, mask_of, box if mask_of else None), draw)
+    stored = remember(photo, "gallery-tile/1", (SIDE, mask_of, box if mask_of else None), draw)
     return stored["jpeg"].tobytes(), bool(stored["found"])
 
 
@@ -35,12 +35,12 @@ def _masked(photo: Photo, kind: str, box: Box | None) -> Pixels:
 
     pixels = photo.pixels(_MASK_SIDE)
     if kind == "leaves":
-        mask, faded, colour = leaf.segment(pixels), pixels // 3 + 160, VERMILION
+        mask, faded = leaf.segment(pixels), pixels // 3 + 160
     else:
         scale = max(pixels.shape[:2]) / max(photo.shape)
         mask = flower.segment(pixels, box and [side * scale for side in box]).mask
-        faded, colour = pixels // 3, SKY
+        faded = pixels // 3
     shown = np.where(mask[..., None], pixels, faded)
     edge = cv2.dilate(mask.astype(np.uint8), np.ones((7, 7), np.uint8)).astype(bool) & ~mask
-    shown[edge] = rgb(colour)
+    shown[edge] = rgb(SKY)
     return shrink(shown, SIDE)
