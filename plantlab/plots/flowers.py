@@ -29,14 +29,17 @@ from plantlab.plots.style import (
 )
 
 OUTLINE_COLOURS = {"enhanced": SKY, "paper": YELLOW}
-PISTIL_COLOUR = "#D81BD8"  # a colour that flower centres hardly ever have
+PISTIL_COLOUR = "#B000D0"  # a colour that flower centres hardly ever have
 _ZOOM = 1.5
 
 
 def with_flower(picture: Pixels, outline: Outline, pistil: np.ndarray | None = None) -> Pixels:
     """An outline on a copy of its photo at any size, with the pistil area and any edge points."""
     if pistil is not None:
-        picture = _tinted(picture, resized_mask(pistil, picture.shape), PISTIL_COLOUR)
+        # Hatched, so that the flower shows through.
+        hatch = np.add.outer(*(np.arange(side, dtype=np.int16) for side in picture.shape[:2])) % 5 == 0
+        picture = picture.copy()
+        picture[hatch & resized_mask(pistil, picture.shape)] = rgb(PISTIL_COLOUR)
     if outline.trace is None:
         return with_outline(picture, outline.working_mask, OUTLINE_COLOURS["enhanced"], 2)
     scale = np.divide(picture.shape[:2], outline.working_mask.shape)

@@ -1,0 +1,162 @@
+"""One photo on the Flower page: the canvas, the answer beside it, and the details below."""
+
+from pathlib import PurePath
+
+import streamlit as st
+
+from plantlab.answer import Answer
+from plantlab.cutout.marks import Box
+from plantlab.cutout.masks import resized_mask
+from plantlab.data.collection import Collection
+from plantlab.errors import PlantlabError
+from plantlab.flower import FlowerClassifier, Outline, PaperFeatures
+from plantlab.images import Photo, Pixels
+from plantlab.plots.flowers import with_flower
+from plantlab.plots.overlays import dimmed
+from plantlab.text import file_name, markdown_text
+from plantlab.ui import answers, models
+from plantlab.ui.box_tool import box_tool, canvas_picture, marks_on
+from plantlab.ui.flower import keeping, paper_steps, settings
+from plantlab.ui.flower.specimen import Specimen, cut_out_png
+from plantlab.ui.page import plain_errors, show_error
+from plantlab.ui.pickers import Choice
+
+TABS = ("Why this answer", "The paper's tracer", "The paper's features", "Save")
+_KEY = "flower_marks"
+_TOOLS = {"enhanced": ("keep", "drop"), "paper": ("point",)}
+_LEGEND = {
+    "enhanced": "Blue: the enhanced outline.",
+    "paper": "Yellow: the paper's, with its four edge points.",
+}
+
+
+@st.fragment
+@plain_errors()
+def workbench(
+    choice: Choice, collection: Collection, method: str, both: bool, loaded: FlowerClassifier | None
+) -> None:
+    """Whatever needs a trained model is drawn last, so that nothing else waits for the training."""
+    photo, row = choice
+    specimen, marks = Specimen.of(photo), marks_on(_KEY, photo)
+    stored = None if row is None else collection.boxes[row]
+    box = marks.box or stored or specimen.proposed_box()
+    own = "paper" if method == "paper" else "enhanced"
+    tracers = sorted(_TOOLS, key=own.__eq__) if both else [own]
+    paper = loaded if loaded and own == "paper" else settings.paper_classifier()
+
+    def outline_by(tracer: str) -> Outline:
+        if tracer == "paper":
+            return specimen.paper(box, marks, settings.chosen_tracer())
+        return specimen.enhanced(box, marks)
+
+    picture, refusal = canvas_picture(photo), None
+    try:
+        outlines = tuple(map(outline_by, tracers))
+        features = paper.paper_features
+        picture = specimen.latest(
+            "picture", (outlines, features), lambda: _drawn(picture, outlines, features)
+        )
+    except PlantlabError as error:
+        refusal = error
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        tools = ["box", *(tool for tracer in _TOOLS if tracer in tracers for tool in _TOOLS[tracer])]
+        origin = "your box" if marks.box else "the collection's box" if stored else "a proposed box"
+        legend = [f"White: {origin}.", *(_LEGEND[tracer] for tracer in tracers), "Hatched: the pistil area."]
+        box_tool(_KEY, photo, picture, box, tools, "flower", legend=" ".join(legend))
+        if row is not None:
+            keeping.step_through(collection, row, box)
+    if refusal:
+        with right:
+            show_error(refusal)
+        return
+
+    outline = outline_by(own)
+    why, tracing, describing, saving = st.tabs(TABS, key="flower_tab", on_change="rerun")
+    classifier = loaded or (paper if own == "paper" else FlowerClassifier(method))
+    if tracing.open and (trace := outline_by("paper").trace):
+        with tracing:
+            settings.tracer_settings()
+            paper_steps.tracer_steps(trace)
+    elif describing.open:
+        traced = outline_by("paper")
+        measured = paper.paper_features.measure(traced.working_image, traced.working_mask)
+        with describing:
+            if paper is not loaded:
+                settings.feature_settings()
+            wheel, bars = st.columns([2, 3])
+            with wheel:
+                paper_steps.colour_cells(measured)
+    elif saving.open:
+        with saving:
+            _save_tab(photo, outline, box, collection)
+            if not loaded:
+                models.model_files(classifier, collection)
+
+    def trained(untrained: FlowerClassifier) -> FlowerClassifier:
+        if untrained is loaded:
+            return untrained
+        return models.trained_model(untrained, collection, () if row is None else [row])  # type: ignore[return-value]
+
+    with right, plain_errors():
+        model = trained(classifier)
+        models.require_unseen(model, photo)
+        answer = specimen.latest(
+            "answer", (outline, model), lambda: model.answer([model.describe_outline(outline)])
+        )
+        answers.show_answer(answer)
+        _provenance(collection, row, loaded is not None)
+        models.show_training_problems(model)
+    if why.open:
+        with why:
+            _reasons(answer, method)
+    elif describing.open:
+        with bars:
+            paper_steps.features_beside_match(measured, trained(paper))
+
+
+def _drawn(picture: Pixels, outlines: tuple[Outline, ...], features: PaperFeatures) -> Pixels:
+    """The last outline is the one that is identified."""
+    *others, own = outlines
+    if own.trace:
+        pistil = features.measure(own.working_image, own.working_mask).pistil
+    else:
+        mask = resized_mask(own.working_mask, picture.shape)
+        pistil = features.measure(picture, mask).pistil if mask.any() else mask
+    if not others:
+        picture = dimmed(picture, own.working_mask, 0.7)
+    for other in others:
+        picture = with_flower(picture, other)
+    return with_flower(picture, own, pistil)
+
+
+def _provenance(collection: Collection, row: int | None, from_file: bool) -> None:
+    notes = []
+    if row is not None and isinstance(species := collection.table["species"][row], str):
+        notes.append(f"Labelled **{markdown_text(species)}**. The model did not train on this photo.")
+    if collection.generated and not from_file:
+        notes.append("The model knows only generated flowers, so it cannot name a real one.")
+    st.caption(" ".join(notes))
+
+
+def _reasons(answer: Answer, method: str) -> None:
+    similar, parts = st.columns([3, 2], gap="large")
+    with similar:
+        st.markdown("**The most similar training photos**")
+        answers.show_similar(answer)
+    if method != "paper":
+        with parts:
+            answers.show_parts(answer, "Part of the description")
+
+
+def _save_tab(photo: Photo, outline: Outline, box: Box, collection: Collection) -> None:
+    keeping.save_to_collection(photo, box, collection)
+    marks = marks_on(_KEY, photo)
+    st.download_button(
+        "Download the cut-out",
+        lambda: cut_out_png(photo, outline, box, marks),
+        f"{file_name(PurePath(photo.name).stem)}-cut-out.png",
+        "image/png",
+        on_click="ignore",
+        icon=":material/download:",
+    )
