@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import io
+import math
 import os
 import stat
 import threading
@@ -16,11 +17,11 @@ from typing import Any, BinaryIO, TypeAlias
 import numpy as np
 import pillow_heif
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from plantlab.errors import PlantlabError
+from plantlab.rgb import Pixels, array_to_rgb, image_to_rgb
 
-Pixels: TypeAlias = NDArray[np.uint8]
 ImageSource: TypeAlias = "str | os.PathLike[str] | bytes | BinaryIO | NDArray[Any] | Photo"
 
 MAX_PIXELS = 80_000_000
@@ -59,7 +60,7 @@ def read_image(source: ImageSource) -> Pixels:
 def jpeg_bytes(array: NDArray[Any], quality: int = 85) -> bytes:
     """Encode a picture as JPEG, the quickest form to send to a browser."""
     buffer = io.BytesIO()
-    Image.fromarray(_as_rgb(array, "The picture")).save(buffer, "JPEG", quality=quality)
+    Image.fromarray(array_to_rgb(array, "The picture")).save(buffer, "JPEG", quality=quality)
     return buffer.getvalue()
 
 
@@ -87,7 +88,10 @@ class Photo:
         if isinstance(source, bytes | bytearray | memoryview):
             return cls(bytes(source), name or "The image")
         if isinstance(source, np.ndarray):
-            return cls(_as_rgb(source, name or "The array"), name or "The array")
+            name = name or "The array"
+            if math.prod(source.shape[:2]) > MAX_PIXELS:
+                raise PlantlabError(f"{name} {_cause_and_remedy(Image.DecompressionBombError())}")
+            return cls(array_to_rgb(source, name), name)
         if hasattr(source, "read") and not isinstance(source, io.TextIOBase):
             if source.seekable():
                 source.seek(0)
@@ -144,7 +148,7 @@ class Photo:
                 if orientation in _UPRIGHT:
                     image = image.transpose(_UPRIGHT[orientation])
                 shape = (columns, rows) if orientation in _SIDEWAYS else (rows, columns)
-                return _resized(_decoded(image, self.name), shape)
+                return _resized(image_to_rgb(image, self.name), shape)
 
     def file_bytes(self) -> bytes:
         """The file as it was given; an array is written as PNG."""
@@ -230,52 +234,3 @@ def _resized(pixels: Pixels, shape: tuple[int, int]) -> Pixels:
     import cv2  # slow to import, and most pictures need no resizing
 
     return np.asarray(cv2.resize(pixels, shape[::-1], interpolation=cv2.INTER_AREA), np.uint8)
-
-
-def _decoded(image: Image.Image, name: str) -> Pixels:
-    if image.mode in ("I", "F"):
-        return _as_rgb(np.asarray(image), name)
-    if image.mode == "CMYK" and (profile := image.info.get("icc_profile")):
-        inks, screen = io.BytesIO(profile), ImageCms.createProfile("sRGB")
-        image = ImageCms.profileToProfile(image, inks, screen, outputMode="RGB") or image
-    # Strip by strip, so that a large photo is held twice and not four times.
-    pixels = np.empty((image.height, image.width, 3), np.uint8)
-    step = max(1, 2**18 // image.width)
-    for top in range(0, image.height, step):
-        strip = image.crop((0, top, image.width, min(top + step, image.height)))
-        if not strip.mode.startswith("I;16"):  # Pillow's conversion would clip these to white
-            mode = "RGBA" if strip.has_transparency_data else "RGB"
-            strip = strip if strip.mode == mode else strip.convert(mode)
-        pixels[top : top + step] = _as_rgb(np.asarray(strip), name)
-    return pixels
-
-
-def _as_rgb(array: NDArray[Any], name: str) -> Pixels:
-    layers = array[..., None] if array.ndim == 2 else array
-    if layers.ndim != 3 or layers.shape[2] > 4 or not array.size or array.dtype.kind not in "buif":
-        raise PlantlabError(
-            f"{name} has shape {array.shape} and type {array.dtype}, which is not a picture. "
-            "Give numbers shaped (rows, columns) or (rows, columns, 3)."
-        )
-    if layers.shape[0] * layers.shape[1] > MAX_PIXELS:
-        raise PlantlabError(f"{name} {_cause_and_remedy(Image.DecompressionBombError())}")
-    layers = _eight_bits(layers, name)
-    if layers.shape[2] in (2, 4):
-        cutout = Image.fromarray(layers)
-        paper = Image.new("RGB", cutout.size, "white")
-        paper.paste(cutout.convert("RGB"), mask=cutout.getchannel("A"))
-        return np.array(paper)
-    return np.repeat(layers, 3, axis=2) if layers.shape[2] == 1 else np.ascontiguousarray(layers)
-
-
-def _eight_bits(array: NDArray[Any], name: str) -> Pixels:
-    if array.dtype == np.uint8:
-        return array
-    if array.dtype.kind == "u" and array.dtype.itemsize == 2:
-        return (array >> 8).astype(np.uint8)
-    low, high = float(array.min()), float(array.max())
-    if not -0.5 < low <= high <= 65535:
-        raise PlantlabError(f"{name} has values from {low:g} to {high:g}. Scale them to 0-1 or to 0-255.")
-    # Resampling overshoots a little, so the ranges are told apart with some room.
-    scale = 255 if array.dtype.kind in "bf" and high < 2 else 1 if high < 512 else 1 / 257
-    return np.rint(array.astype(np.float32) * scale).clip(0, 255).astype(np.uint8)
