@@ -147,7 +147,7 @@ class ImageClassifier(ClassifierMixin, BaseEstimator):
         by_distance = np.argsort(nearest, kind="stable")
         labels, species = self.training_.labels, self.classes_.tolist()
         doubt = None
-        if np.median(apart[:, labels == order[0]].min(1)) > 1:
+        if np.median(self.model_.strangeness(parts)) > 1:
             doubt = "this is unlike the training images, so it may be a species or a thing that the model never saw"
         elif probabilities[order[0]] < LEAST_PROBABILITY:
             doubt = "no species stands out"

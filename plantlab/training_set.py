@@ -50,7 +50,7 @@ def thumbnail(photo: Photo) -> np.ndarray:
     def compute() -> cache.Arrays:
         return {"jpeg": np.frombuffer(jpeg_bytes(photo.pixels(THUMBNAIL_SIDE), 75), np.uint8)}
 
-    return cache.remember(photo, "thumbnail/1", THUMBNAIL_SIDE, compute)["jpeg"]
+    return cache.remember(photo, "example/1", THUMBNAIL_SIDE, compute)["jpeg"]
 
 
 def species_array(species: Iterable[Any], photos: Sequence[Photo]) -> np.ndarray:

@@ -77,6 +77,9 @@ class NeighbourModel:
     def distances(self, parts: Parts) -> np.ndarray:
         return weighted_distances(parts[PART][:, 0], self.features, self.weights) / self.limit
 
+    def strangeness(self, parts: Parts) -> np.ndarray:
+        return self.distances(parts).min(1)
+
     def probabilities(self, parts: Parts) -> np.ndarray:
         return softmax(-self.sharpness * nearest_of_each(self.distances(parts), self.labels), axis=1)
 

@@ -5,3 +5,5 @@ from .ffirst import regions as regions
 from .paper import otsu_threshold as otsu_threshold
 from .paper import paper_texture as paper_texture
 from .segmentation import segment as segment
+from .segmentation import find_leaves as find_leaves
+from .found import FoundLeaf as FoundLeaf

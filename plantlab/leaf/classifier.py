@@ -2,12 +2,18 @@
 
 from dataclasses import fields
 
+from plantlab import cache, deep
+from plantlab.answer import Answer
 from plantlab.classifier import METHODS, Box, ImageClassifier
-from plantlab.errors import require_choice
-from plantlab.images import Photo
+from plantlab.cutout.marks import checked_box
+from plantlab.errors import PlantlabError, require_choice
+from plantlab.images import ImageSource, Photo
+from plantlab.leaf.features.description import PRIORS, Description
 from plantlab.leaf.ffirst import Ffirst
+from plantlab.leaf.found import FoundLeaf
 from plantlab.leaf.paper import paper_texture
-from plantlab.learn import Learner, Parts, RegionFusion, RegionLearner
+from plantlab.leaf.segmentation import find_leaves
+from plantlab.learn import FusedDiscriminant, Learner, Parts, RegionFusion, RegionLearner
 
 
 class LeafClassifier(ImageClassifier):
@@ -25,7 +31,7 @@ class LeafClassifier(ImageClassifier):
 
     def __init__(
         self,
-        method: str = "paper",
+        method: str = "enhanced",
         *,
         variant: str = "product",
         points: int = Ffirst.points,
@@ -57,8 +63,35 @@ class LeafClassifier(ImageClassifier):
         return Ffirst(**{field.name: getattr(self, field.name) for field in fields(Ffirst)})
 
     def describe_photo(self, photo: Photo, box: Box | None = None) -> Parts:
-        return vars(paper_texture(photo, self.ffirst))
+        require_choice("method", self.method, METHODS)
+        if self.method == "paper":
+            return vars(paper_texture(photo, self.ffirst))
+        box = None if box is None else checked_box(box, photo.shape, photo.name)
+        return cache.remember(
+            photo,
+            f"leaf-{self.method}/1",
+            (box, deep.source() if self.method == "deep" else None),
+            lambda: self.describe_leaf(find_leaves(photo, box)[0]),
+        )
+
+    def describe_leaf(self, leaf: FoundLeaf) -> Parts:
+        """Describe one of `find_leaves`, for `answer`. Not for the paper's method, which finds its own."""
+        if self.method == "paper":
+            raise PlantlabError("The paper's method takes one leaf a photo. Use the enhanced method.")
+        description = Description(leaf)
+        return description.parts() | (description.network_part() if self.method == "deep" else {})
+
+    def identify_each(self, image: ImageSource, *, top: int = 5) -> list[tuple[FoundLeaf, Answer]]:
+        """An answer for every leaf on a sheet."""
+        return [(leaf, self.answer([self.describe_leaf(leaf)], top)) for leaf in find_leaves(image)]
 
     def new_learner(self) -> Learner:
         require_choice("method", self.method, METHODS)
-        return RegionFusion(RegionLearner(self.feature_map, self.regularisation, self.solver), self.variant)
+        if self.method == "paper":
+            _ = self.ffirst  # checks its settings
+            return RegionFusion(
+                RegionLearner(self.feature_map, self.regularisation, self.solver), self.variant
+            )
+        if self.method == "deep":
+            deep.require()
+        return FusedDiscriminant(PRIORS)

@@ -69,6 +69,9 @@ class RegionFusionModel:
     def distances(self, parts: Parts) -> np.ndarray:
         return self.gallery.distances(_points(parts))
 
+    def strangeness(self, parts: Parts) -> np.ndarray:
+        return self.distances(parts).min(1)
+
 
 def _points(parts: Parts) -> np.ndarray:
     return np.sqrt(np.hstack([parts["interior"].mean(1), parts["border"].mean(1)]))

@@ -17,7 +17,10 @@ class Model(Protocol):
         """What each part or variant says on its own."""
 
     def distances(self, parts: Parts) -> np.ndarray:
-        """(images, training images). An image with none under 1 is unlike what the model knows."""
+        """(images, training images), for showing the most similar."""
+
+    def strangeness(self, parts: Parts) -> np.ndarray:
+        """(images,), above 1 for an image that is unlike what the model knows."""
 
 
 class Learner(Protocol):

@@ -32,7 +32,7 @@ def histogram_features(histogram: np.ndarray, points: int, kind: str = "fourier"
     "fourier" takes each row's Fourier magnitudes (equations 3 and 4), "invariant" each row's sum
     (equation 2), and "plain" the bins as they are.
     """
-    shares = histogram / np.maximum(histogram.sum(-1, keepdims=True), 1)
+    shares = histogram / np.maximum(histogram.sum(-1, keepdims=True), 1e-9)
     lead = shares.shape[:-1]
     rows = shares[..., :-3].reshape(*lead, points - 1, points)
     if kind == "fourier":
