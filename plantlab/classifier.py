@@ -51,6 +51,10 @@ class ImageClassifier(ClassifierMixin, BaseEstimator):
         """`describe_photo`, followed by any further views that only training needs."""
         return self.describe_photo(photo, box)
 
+    def feature_names(self, parts: Parts) -> list[str]:
+        """A name for each value of one photo's description."""
+        return [f"{name}_{index}" for name, values in parts.items() for index in range(values.size)]
+
     def new_learner(self) -> Learner:
         raise NotImplementedError
 

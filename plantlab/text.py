@@ -9,12 +9,17 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_AUTOMATIC_MARKUP = re.compile(
+    r"(?<=www)(?=\.)|(?<=:)(?=//|streamlit:|material/)|(?=@\w+\.)|(?<= [-<>~])(?=[-=>])"
+)
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
 def markdown_text(text: object) -> str:
     """Escape everything that Markdown would read as markup."""
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).splitlines()))
+    # Streamlit makes links, icons and arrows even of escaped text; an invisible joiner breaks those patterns.
+    joined = _AUTOMATIC_MARKUP.sub("\u2060", " ".join(str(text).splitlines()))
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", joined)
 
 
 def spreadsheet_text(value: object) -> object:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from plantlab.cli import download, evaluate_flowers, evaluate_leaves, evaluate_sites, lab
+from plantlab.cli import download, evaluate_flowers, evaluate_leaves, evaluate_sites, lab, models
 from plantlab.errors import PlantlabError
 
 app = typer.Typer(
@@ -15,6 +15,9 @@ app = typer.Typer(
 )
 evaluate = typer.Typer(help="Measure accuracy on a collection.", no_args_is_help=True)
 app.command()(lab.lab)
+app.command()(models.train)
+app.command()(models.identify)
+app.command()(models.describe)
 app.command()(download.download)
 evaluate.command()(evaluate_leaves.leaves)
 evaluate.command()(evaluate_flowers.flowers)

@@ -2,18 +2,22 @@
 
 from dataclasses import fields
 
+import numpy as np
+
 from plantlab import cache, deep
 from plantlab.answer import Answer
 from plantlab.classifier import METHODS, Box, ImageClassifier
 from plantlab.cutout.marks import checked_box
 from plantlab.errors import PlantlabError, require_choice
 from plantlab.images import ImageSource, Photo
+from plantlab.leaf.evidence import evidence_map
 from plantlab.leaf.features.description import PRIORS, Description
 from plantlab.leaf.ffirst import Ffirst
 from plantlab.leaf.found import FoundLeaf
 from plantlab.leaf.paper import paper_texture
 from plantlab.leaf.segmentation import find_leaves
 from plantlab.learn import FusedDiscriminant, Learner, Parts, RegionFusion, RegionLearner
+from plantlab.learn.discriminant import FusedModel
 
 
 class LeafClassifier(ImageClassifier):
@@ -84,6 +88,19 @@ class LeafClassifier(ImageClassifier):
     def identify_each(self, image: ImageSource, *, top: int = 5) -> list[tuple[FoundLeaf, Answer]]:
         """An answer for every leaf on a sheet."""
         return [(leaf, self.answer([self.describe_leaf(leaf)], top)) for leaf in find_leaves(image)]
+
+    def evidence(self, leaf: FoundLeaf) -> np.ndarray:
+        """A heat map on the leaf's crop: positive where it spoke for the best species, negative where against."""
+        self._require_fitted()
+        if not isinstance(self.model_, FusedModel):
+            raise PlantlabError("The paper's method has no heat map. Use the enhanced method.")
+        return evidence_map(self.model_, leaf)
+
+    def feature_names(self, parts: Parts) -> list[str]:
+        if self.method != "paper":
+            return super().feature_names(parts)
+        names, numbers = self.ffirst.feature_names, range(1, self.descriptors + 1)
+        return [f"{region}{number}_{name}" for region in parts for number in numbers for name in names]
 
     def new_learner(self) -> Learner:
         require_choice("method", self.method, METHODS)

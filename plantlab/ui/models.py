@@ -1,4 +1,4 @@
-"""The model behind a page: trained on the collection or loaded from a file, and never on the photo it judges."""
+"""The model behind a page: loaded from a file, or trained on the collection without the photo it judges."""
 
 from __future__ import annotations
 
@@ -71,15 +71,41 @@ def loaded_model(kind: str) -> ImageClassifier | None:
     return model  # type: ignore[no-any-return]
 
 
+def identity(model: ImageClassifier) -> tuple[object, ...]:
+    """Equal for models that give the same answers."""
+    training = model.training_
+    return (
+        *model.get_params().items(),
+        *model.classes_,
+        hash(training.digests),
+        hash(training.labels.tobytes()),
+    )
+
+
 def require_unseen(model: ImageClassifier, photo: Photo) -> None:
+    """A loaded model may know the photo. Stop for one from the collection; an upload was asked for by name."""
     if photo.digest in model.training_.digests:
-        raise PlantlabError(
-            f"{photo.name} is one of the images that this model trained on, so its answer would prove nothing. "
-            "Choose another photo."
+        st.info(
+            f"This model trained on {markdown_text(photo.name)}, so it is no fair test. Upload a new photo."
         )
+        if photo.path:
+            st.stop()
 
 
-def model_files(classifier: ImageClassifier, collection: Collection) -> None:
+def show_provenance(collection: Collection, row: int | None, is_loaded: bool) -> None:
+    notes = []
+    if row is not None and isinstance(species := collection.table["species"][row], str):
+        notes.append(f"Labelled **{markdown_text(species)}**.")
+        if not is_loaded:
+            notes.append("The model did not train on this photo.")
+        if not is_loaded and (collection.table["species"] == species).sum() == 1:
+            notes.append("It is the only one of its species, so the model cannot know it. Add more.")
+    if collection.generated and not is_loaded:
+        notes.append("The model knows only generated specimens, so it cannot name a real plant.")
+    st.caption(" ".join(notes))
+
+
+def model_files(classifier: ImageClassifier, collection: Collection, can_save: bool = True) -> None:
     """Save a model of the whole collection, or load one."""
     kind = classifier.kind
 
@@ -100,10 +126,10 @@ def model_files(classifier: ImageClassifier, collection: Collection) -> None:
         saving, loading = st.columns(2)
         with loading:
             upload_box("Load a saved model", f"model_{kind}", receive)
+        if not can_save:
+            return
         with saving:
-            st.caption(
-                "A saved model learns from every photo of the collection, and holds small copies of them."
-            )
+            st.caption("A saved model learns from all photos of the collection and holds small copies.")
             key = _key(classifier, collection, ())
             if has_run(key) or st.session_state.get("_model_to_save") == key:
                 model = trained_model(classifier, collection)
