@@ -1,5 +1,6 @@
 """Background work that visitors share: done once, a few jobs at a time, and only while somebody wants it."""
 
+import logging
 import pickle
 import threading
 from collections.abc import Callable, Hashable
@@ -88,6 +89,7 @@ class Jobs:
             with self._slots if queue else threading.Lock():
                 job.report(0, 0)
                 job.started = True
+                logging.getLogger(__name__).info("Started: %s", job.label)
                 job.result = work(job.report)
             # The floor bounds the number of results, and the ceiling stops one from evicting all the others.
             budget = int(self._kept.maxsize)

@@ -52,6 +52,8 @@ def shows(page, text):
 
 def test_browse_create_edit_and_export(start_lab, page, folders):
     originals = snapshot(folders / "data" / "garden-leaves")
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
     with start_lab() as url:
         # A link to a page is the very first request, and still gets the whole lab.
         visit(page, f"{url}/collections")
@@ -90,6 +92,7 @@ def test_browse_create_edit_and_export(start_lab, page, folders):
         page.get_by_label("Open a folder or archive").fill(str(folder_of(folders / "away", ["elm/a.jpg"])))
         click(page, "button", "Open it")
         shows(page, "1 image of 1 species")
+    assert [address for address in requested if not address.startswith((url, "data:", "blob:"))] == []
     assert list(open_collection("Park").table["species"]) == [AWKWARD, "Tilia"]
     assert "oak/oak14.jpg" not in labels(open_collection("garden-leaves"))
     assert snapshot(folders / "data" / "garden-leaves") == originals
