@@ -65,7 +65,7 @@ def show_results(unweighted: Comparison) -> None:
         if tabs[name].open:
             with tabs[name]:
                 runs = {str(run.settings): run for run in (current, *others)}
-                show(runs[st.selectbox("Run", runs, key="run")] if len(runs) > 1 else current)
+                show(runs[st.selectbox("Run", runs, key="run", width=400)] if len(runs) > 1 else current)
 
     st.subheader("Take it with you", anchor=False)
     with st.container(horizontal=True):

@@ -17,7 +17,7 @@ from plantlab.ui.widgets import csv_download
 def show_specimens(sides: Sides) -> None:
     if sides.collection.table["latitude"].notna().any():
         show_figure(specimen_map(sides), "map")
-    st.caption(markdown_text(" ".join([f"Sides: {sides.divide}.", *sides.notes])))
+    st.markdown("\n".join(f"- {markdown_text(note)}" for note in (f"Sides: {sides.divide}.", *sides.notes)))
     with st.expander(
         f"{len(sides.usable_species)} of {len(sides.species)} species have two plants on each side"
     ):

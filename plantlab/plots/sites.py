@@ -53,6 +53,15 @@ def specimen_map(sides: Sides) -> go.Figure:
             ],
             hoverinfo="text",
         )
+    # With no outlines to go by, names show where things are: that of the largest place in each neighbourhood.
+    named = places[places["site"] != ""].sort_values("plants", ascending=False)
+    named = named[~(named[["latitude", "longitude"]] // np.array([2, 8])).duplicated()].head(8)
+    figure.update_layout(
+        annotations=[
+            {"x": x, "y": y, "text": label(site), "showarrow": False, "xanchor": "left", "xshift": 14}
+            for x, y, site in named[["longitude", "latitude", "site"]].itertuples(False)
+        ]
+    )
     if divide.latitude is not None:
         line = {
             "type": "line",

@@ -32,7 +32,7 @@ def check_records(
     votes = np.where(sides, 1, -1) / plant_sizes / side_sizes
     dates = pd.to_datetime(table["date"], errors="coerce", format="mixed", utc=True)
     days = (dates - dates.min()).dt.days.to_numpy(float, na_value=np.nan)
-    season = dates.dt.dayofyear.to_numpy(float, na_value=np.nan)
+    season = dates.dt.day_of_year.to_numpy(float, na_value=np.nan)
     area, long_side = shapes.prod(axis=1), shapes.max(axis=1)
 
     photographer = _by_value(table["photographer"].to_numpy(), votes, plants)

@@ -22,7 +22,7 @@ MISPLACED = "far from the other plants of its site"
 OUTLIER = "far from all other plants"
 IN_GAP = "in the gap"
 OTHER_SITE = "from neither site"
-BOTH_SIDES = "its plant is recorded on both sides"
+BOTH_SIDES = "the same plant name is on both sides; give each plant a name of its own"
 
 _EARTH_KM = 6371.0
 _FAR_KM = 300.0
@@ -108,12 +108,15 @@ def coordinate_problems(table: pd.DataFrame, plants: np.ndarray) -> np.ndarray:
 
 def widest_gap(latitudes: np.ndarray, plants: np.ndarray) -> float | None:
     """The middle of the widest gap in latitude that leaves at least two plants on each side."""
-    spans = pd.Series(latitudes).groupby(plants).agg(["min", "max"]).sort_values("min")
-    below, above = spans["max"].cummax().to_numpy()[1:-2], spans["min"].to_numpy()[2:-1]
-    if not len(below) or (above - below).max() <= 0:
+    spans = pd.Series(latitudes).groupby(plants).agg(["min", "max"])
+    if len(spans) < 4:
         return None
-    widest = (above - below).argmax()
-    width, middle = above[widest] - below[widest], (above[widest] + below[widest]) / 2
+    lowest, highest = np.sort(spans["min"])[1], np.sort(spans["max"])[-2]
+    steps = np.unique(latitudes[(latitudes >= lowest) & (latitudes <= highest)])
+    if len(steps) < 2:
+        return None
+    widest = np.diff(steps).argmax()
+    width, middle = steps[widest + 1] - steps[widest], steps[widest : widest + 2].mean()
     return round(float(middle), max(1, 1 - int(np.floor(np.log10(width)))))
 
 

@@ -146,7 +146,7 @@ def _chosen(sides: Sides, asked: Sequence[str]) -> list[str]:
     if not sides.usable_species:
         raise PlantlabError(
             f"No species has {LEAST_PLANTS} plants on each side ({sides.divide}). "
-            "Move the divide, narrow the gap or add plants."
+            f"Move the divide, narrow the gap or add plants. {' '.join(sides.notes)}"
         )
     return list(dict.fromkeys(asked)) or sides.usable_species
 

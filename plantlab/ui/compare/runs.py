@@ -77,6 +77,10 @@ def side_by_side(current: Comparison) -> list[Comparison]:
     if others:
         show_table(tables.side_by_side_table(current, others))
         st.caption(markdown_text(wording.SIDE_BY_SIDE))
+    for other in others:
+        if not other.settings.is_paper:
+            st.markdown(f"**The parts of {other.settings.method}**")
+            show_table(tables.accuracy_table(other))
     return others
 
 

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from plantlab.experiments import diagnostics, wording
 from plantlab.experiments.comparison import Comparison
 from plantlab.leaf import segment
 from plantlab.plots import compare as plots
-from plantlab.text import markdown_text
 from plantlab.ui.compare.runs import run_key
 from plantlab.ui.results import show_figure
-from plantlab.ui.widgets import show_image
+from plantlab.ui.widgets import show_image, squared
 from plantlab.ui.work import run_once
 
 _LEAVES_A_PAGE = 3
 _FIGURE_10_RADII = (2.8, 11.3)
+_LEGEND = "The interior is blue and the border red, at radii of 2.8 and 11.3 pixels."
 
 
 def show_shortlist(run: Comparison) -> None:
@@ -50,9 +51,12 @@ def show_confusions(run: Comparison) -> None:
     with leaves:
         counts = diagnostics.leaves_in_cell(run, variant, *names[st.selectbox("Cell", names, key="cell")])
         pages = -(-len(counts) // _LEAVES_A_PAGE)
-        page = st.number_input(f"Page, of {pages}", 1, pages) if pages > 1 else 1
+        shown = st.container()
+        page = st.pagination(pages, key=f"_page_{st.session_state['cell']}_{pages}") if pages > 1 else 1
+        st.caption(_LEGEND)
         for row, count in list(counts.items())[(page - 1) * _LEAVES_A_PAGE :][:_LEAVES_A_PAGE]:
-            _show_leaf(run, row, f"{count} of its {(run.rows == row).sum()} tests")
+            with shown:
+                _show_leaf(run, row, f"{count} of its {(run.rows == row).sum()} tests")
 
 
 def show_fusion(run: Comparison) -> None:
@@ -95,18 +99,12 @@ def _plot_of_leaves(run: Comparison, figure: Any, key: str) -> None:
     if (row := st.session_state.get(memory)) is not None:
         with st.container(width=600):
             _show_leaf(run, row, run.collection.table.at[row, "species"])
+            st.caption(_LEGEND)
 
 
 def _show_leaf(run: Comparison, row: Any, detail: object) -> None:
     """The photo and its interior and border at two radii, as in the paper's figure 10."""
     photo = run.collection.photos[row]
     pixels, mask = photo.pixels(300), segment(photo, run.settings.method)
-    original, *overlays = st.columns(3, gap="xsmall", wrap=False)
-    with original:
-        show_image(photo, max_side=300, square=True)
-    for column, radius in zip(overlays, _FIGURE_10_RADII, strict=True):
-        with column:
-            show_image(plots.regions_picture(pixels, mask, radius), max_side=300, square=True)
-    st.caption(
-        markdown_text(f"{photo.name}: {detail}. Interior in blue, border in red, at radii 2.8 and 11.3.")
-    )
+    overlays = [plots.regions_picture(pixels, mask, radius) for radius in _FIGURE_10_RADII]
+    show_image(np.hstack([squared(picture) for picture in (pixels, *overlays)]), f"{photo.name}: {detail}")

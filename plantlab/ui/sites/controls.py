@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import math
+
+import numpy as np
 import streamlit as st
 
 from plantlab.data.collection import Collection
 from plantlab.errors import PlantlabError
 from plantlab.experiments.sites.dials import KINDS, dialled_collection
-from plantlab.experiments.sites.geography import Divide
-from plantlab.experiments.sites.selection import Sides, assign_sides, default_sites, site_names
+from plantlab.experiments.sites.geography import BOTH_SIDES, OUTLIER, Divide
+from plantlab.experiments.sites.selection import UNNAMED_PLANT, Sides, assign_sides, default_sites, site_names
 from plantlab.text import markdown_text
 from plantlab.ui import shelf
 from plantlab.ui.results import IN_URL
@@ -59,8 +62,8 @@ def require_sides(collection: Collection) -> None:
 
 
 def choose_sides(collection: Collection) -> Sides:
-    usual = _sides(collection, Divide()).divide
-    by_site = usual.by_site
+    usual = _sides(collection, Divide())
+    by_site = usual.divide.by_site
     if not by_site and default_sites(collection):
         ways = [_BY_LATITUDE, _BY_SITE]
         by_site = st.radio("Divide by", ways, key="divide", horizontal=True, **IN_URL) == _BY_SITE
@@ -74,24 +77,31 @@ def choose_seed() -> int:
         )
 
 
-def _by_latitude(usual: Divide) -> Divide:
-    latitude = st.number_input(
+def _by_latitude(usual: Sides) -> Divide:
+    latitudes = usual.collection.table["latitude"][
+        np.isin(usual.reason, ["", OUTLIER, BOTH_SIDES, UNNAMED_PLANT])
+    ]
+    decimals = max(1, 1 - math.floor(math.log10(latitudes.max() - latitudes.min())))
+    step, shown = 10.0**-decimals, f"%.{decimals}f°"
+    low, high = round(latitudes.min() - step, decimals), round(latitudes.max() + step, decimals)
+    latitude = st.slider(
         "Dividing latitude",
-        -90.0,
-        90.0,
-        None,
-        0.5,
+        low,
+        high,
+        usual.divide.latitude,
+        step,
+        shown,
         key="latitude",
-        placeholder=f"{usual.latitude:g}, in the widest gap",
-        help="Leave it empty for the middle of the widest gap that has two plants on each side.",
+        help=f"It starts at {usual.divide.latitude}°, in the widest gap that has two plants on each side.",
         **IN_URL,
     )
     gap = st.slider(
-        "Gap to leave out, degrees",
+        "Gap to leave out",
         0.0,
-        10.0,
+        round(high - low, decimals),
         0.0,
-        0.25,
+        step,
+        shown,
         key="gap",
         help="The width of a band, centred on the divide, whose plants belong to neither side.",
         **IN_URL,
@@ -103,7 +113,7 @@ def _by_latitude(usual: Divide) -> Divide:
         help="A few plants that are further from the rest than the rest are from one another.",
         **IN_URL,
     )
-    return Divide(latitude if latitude is not None else usual.latitude, gap, keep_outliers=not leave_out)
+    return Divide(latitude, gap, keep_outliers=not leave_out)
 
 
 def _by_site(collection: Collection) -> Divide:
