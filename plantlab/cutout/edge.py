@@ -11,7 +11,7 @@ from plantlab.cutout.view import View
 
 STEPS = 30
 SMOOTHNESS = 3.0
-REACH = 4.0  # how far the edge may move, in the rough mask's pixels
+REACH = 4.0  # how far the edge may move outwards, in the rough mask's pixels
 
 
 def sharpen(rough: Rough, small: View, view: View) -> Mask:
@@ -20,7 +20,9 @@ def sharpen(rough: Rough, small: View, view: View) -> Mask:
     depth = resized(_depth(rough.mask), shape)
     lab = colours.to_lab(view.pixels)
     evidence = 0.5 * rough.colour_evidence[colours.colour_bins(lab)]
-    evidence += _nearer_colour(rough.mask, small, view) + depth * (0.6 + (depth / REACH) ** 2)
+    evidence += _nearer_colour(rough.mask, small, view)
+    # The rough mask holds only loosely on to its inside, so the slits between petals can open.
+    evidence += np.minimum(depth * (0.6 + (depth / REACH) ** 2), 1.5)
     evidence[~view.inside | view.dropped] = -CERTAIN
     evidence[view.kept] = CERTAIN
     field = (evidence > 0).astype(np.float32)

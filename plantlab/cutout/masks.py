@@ -39,3 +39,12 @@ def resized_mask(mask: Mask, shape: Shape) -> Mask:
 def overlap(first: Mask, second: Mask) -> float:
     """Intersection over union."""
     return np.count_nonzero(first & second) / max(1, np.count_nonzero(first | second))
+
+
+def edge_distance(first: Mask, second: Mask) -> float:
+    """The mean distance in pixels from each mask's edge pixels to the other's edge, holes included."""
+    edges = [mask & ~cv2.erode(mask.view(np.uint8), np.ones((3, 3))).view(bool) for mask in (first, second)]
+    away = [
+        cv2.distanceTransform((~edge).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE) for edge in edges
+    ]
+    return float(away[0][edges[1]].mean() + away[1][edges[0]].mean()) / 2

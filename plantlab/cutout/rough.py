@@ -1,6 +1,7 @@
 """First stage of the cut-out: which parts of a small copy of the photo are the object."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
@@ -14,6 +15,8 @@ ROUNDS = 4
 STEPS = 60
 SMOOTHNESS = 10.0  # the evidence that pays for one pixel of boundary through flat colour
 CERTAIN = 100.0
+CAUTION = 0.7
+CLEARLY_SHARPER = 0.85
 SMALLEST_PIECE = 0.1  # of the largest piece
 SEE_THROUGH = -1.5  # a hole with less mean evidence than this shows background, and stays open
 
@@ -22,32 +25,46 @@ SEE_THROUGH = -1.5  # a hole with less mean evidence than this shows background,
 class Rough:
     mask: Mask
     colour_evidence: Field  # by colour bin
+    blur: float
+    """The boundary's mean cost: low if it runs along edges."""
 
 
 def rough_cut(view: View, flower: bool, boxed: bool = True) -> Rough:
-    """Alternate between learning the colours of both sides and cutting between them.
-
-    If not `boxed`, nobody drew the view's box, so the object may be small and off centre.
-    """
+    """The object in a view. If not `boxed`, nobody drew the box, so the object may be small and off centre."""
     lab = colours.to_lab(view.pixels)
-    bins = colours.colour_bins(lab)
-    across, down = colours.boundary_costs(lab)
     prior = _position_prior(view, lab, boxed) + _stroke_prior(view, lab)
     if flower:
         prior += _petal_prior(lab)
-    allowed = view.inside & ~view.dropped
+    bins = colours.colour_bins(lab)
     surroundings = colours.density(bins, _surroundings(view, boxed))
+    cut = partial(_cut, view, bins, surroundings, colours.boundary_costs(lab))
+    generous = cut(prior)
+    if not boxed:
+        return generous
+    # In a very loose box the prior lets background in, and the boundary then crosses flat colour.
+    cautious = cut(prior - CAUTION)
+    return cautious if cautious.blur < CLEARLY_SHARPER * generous.blur else generous
+
+
+def _cut(
+    view: View, bins: np.ndarray, surroundings: Field, costs: tuple[Field, Field], prior: Field
+) -> Rough:
+    """Alternate between learning the colours of both sides and cutting between them."""
+    allowed = view.inside & ~view.dropped
     field = (allowed * (0.5 + 0.5 * np.tanh(1.5 * prior))).astype(np.float32)
     flow = new_flow(field)
     outside = surroundings
-    for _ in range(ROUNDS):
+    for done in range(ROUNDS):
+        if done:
+            outside = (surroundings + colours.density(bins, (1 - field) * view.inside)) / 2
         table = colours.colour_evidence(colours.density(bins, field + 3 * view.kept), outside)
         evidence = table[bins] + prior
         evidence[~allowed] = -CERTAIN
         evidence[view.kept] = CERTAIN
-        relax(field, flow, evidence / SMOOTHNESS, across, down, STEPS)
-        outside = (surroundings + colours.density(bins, (1 - field) * view.inside)) / 2
-    return Rough(_tidied(field > 0.5, evidence, view), table)
+        relax(field, flow, evidence / SMOOTHNESS, *costs, STEPS)
+    mask = _tidied(field > 0.5, evidence, view)
+    crossed = np.append(costs[0][np.diff(mask, axis=1)], costs[1][np.diff(mask, axis=0)])
+    return Rough(mask, table, float(crossed.mean()) if crossed.size else np.inf)
 
 
 def _surroundings(view: View, boxed: bool) -> Field:

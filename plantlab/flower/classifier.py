@@ -16,6 +16,8 @@ from plantlab.flower.tracing import Tracer
 from plantlab.images import ImageSource, Photo
 from plantlab.learn import FusedDiscriminant, Learner, Parts
 
+_NETWORK_PRIOR = 8.0  # a little more than all the other parts together
+
 
 class FlowerClassifier(ImageClassifier):
     """Identify species from photos of flowers, each with a box or without.
@@ -84,7 +86,7 @@ class FlowerClassifier(ImageClassifier):
         settings = {"paper": (self.tracer, self.paper_features), "enhanced": (), "deep": deep.source()}
         return cache.remember(
             photo,
-            f"flower-{self.method}/1",
+            f"flower-{self.method}/2",
             (box, settings[self.method]),
             lambda: self.describe_outline(self.outline(photo, box)),
         )
@@ -96,7 +98,7 @@ class FlowerClassifier(ImageClassifier):
             return WeightedNeighbours(tuple(self.feature_groups))
         if self.method == "deep":
             deep.require()
-        return FusedDiscriminant()
+        return FusedDiscriminant(appearance.PRIORS | {"network": _NETWORK_PRIOR})
 
 
 def _network_part(outline: Outline) -> Parts:

@@ -137,8 +137,9 @@ class _Copies:
         return scaled_box(propose_box(small), small.shape, shape)
 
     def at_least(self, scale: float) -> Pixels:
-        # A JPEG decodes straight to a half, a quarter or an eighth of its size.
-        side = self._long_side >> int(np.clip(-np.log2(scale), 0, 3))
+        # A JPEG decodes straight to a half or a quarter. Going smaller saves little, and would more often
+        # leave the copy that proposed the box too small to outline it.
+        side = self._long_side >> int(np.clip(-np.log2(scale), 0, 2))
         if self._last is None or max(self._last.shape[:2]) != side:
             self._last = self._photo.pixels(side)
         return self._last

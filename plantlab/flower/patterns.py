@@ -9,7 +9,6 @@ import numpy as np
 
 from plantlab.flower.portrait import PLACES, SIDE, Portrait, second_order
 
-_STRIDE = 3
 _RING = 6
 _DIRECTIONS = 6
 _OFFSETS = np.append(0, 1.5 * np.exp(2j * np.pi * np.arange(_RING) / _RING)).astype(np.complex64)
@@ -30,7 +29,7 @@ _FLOOR = 5e-5
 class Patterns:
     """The patterns of one portrait, at any cell size."""
 
-    def __init__(self, portrait: Portrait) -> None:
+    def __init__(self, portrait: Portrait, stride: int = 3) -> None:
         cover = portrait.cover
         # The brightest channel shows folds and veins in a petal of any colour; its logarithm evens out shade.
         brightness = np.log1p(np.maximum.reduce(cv2.split(portrait.pixels)) / np.float32(20))
@@ -43,7 +42,7 @@ class Patterns:
         )
         weight = cover[..., None] + 1e-3
         self._colours = np.dstack([portrait.lab * weight, weight])
-        self._at = tuple(_STRIDE * index for index in np.nonzero(cover[::_STRIDE, ::_STRIDE] > 0))
+        self._at = tuple(stride * index for index in np.nonzero(cover[::stride, ::stride] > 0))
         self._weights = cover[self._at]
 
     def pooled(self, cell: float, upright: bool = False) -> np.ndarray:
