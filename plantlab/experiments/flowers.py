@@ -1,5 +1,6 @@
 """How well flowers are recognised: the flower paper's tables, on any collection."""
 
+import re
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -64,27 +65,29 @@ def evaluate_flowers(
     Without `use_boxes`, every box is proposed. `masks` is a folder of true masks; see `masks_beside`.
     """
     classifier = FlowerClassifier(method)
-    classifier.new_learner()  # refuses an unknown method or a missing extra before the work starts
+    learner = classifier.new_learner()  # refuses an unknown method or a missing extra before the work starts
     collection = collection.subset(collection.table["species"].notna().to_numpy())
-    make_splits(collection.table, collection.groups, protocol)
+    _splits(collection, protocol)  # likewise too few photos
     jobs = _jobs(collection, use_boxes)
     outlines = outline_table(jobs, masks or masks_beside(collection), progress)
     outcomes = run_batch(partial(_describe, classifier), jobs, progress)
     problems = [str(outcome) for outcome in outcomes if isinstance(outcome, PlantlabError)]
     collection = collection.subset([not isinstance(outcome, PlantlabError) for outcome in outcomes])
     jobs = _jobs(collection, use_boxes)
-    tested, ranks = protocol_ranks(classifier, collection, protocol, use_boxes, progress)
+    splits = _splits(collection, protocol)
+    parts = described(classifier, collection, use_boxes)
+    tested, ranks = split_ranks(learner, parts, collection, splits, progress)
 
     labels = pd.factorize(collection.table["species"], sort=True)[0]
-    described = stack_parts([outcome for outcome in outcomes if not isinstance(outcome, PlantlabError)])
+    features = stack_parts([outcome for outcome in outcomes if not isinstance(outcome, PlantlabError)])
     everyone = np.arange(len(collection))
     paper_time = _milliseconds(_paper_descriptions, jobs)
     runs = {
         name: (everyone, found, "leave-one-out, nearest images", paper_time)
-        for name, found in _paper_ranks(described, labels, collection.groups).items()
+        for name, found in _paper_ranks(features, labels, collection.groups).items()
     }
     own_time = _milliseconds(lambda job: classifier.describe_outline(classifier.outline(*job)), jobs)
-    runs[method] = (tested, ranks, f"{protocol}, species".replace("leaves", "photos"), own_time)
+    runs[method] = (tested, ranks, f"{_of_photos(protocol)}, distinct species", own_time)
 
     recognition, by_species = [], []
     for name, (rows, found, how, milliseconds) in runs.items():
@@ -96,25 +99,16 @@ def evaluate_flowers(
     return FlowerEvaluation(
         pd.DataFrame(recognition),
         species[["species", "method", *TOP_COLUMNS]],
-        _weight_table(described["paper"], labels),
+        _weight_table(features["paper"], labels),
         outlines,
         problems,
     )
 
 
-def protocol_ranks(
-    classifier: FlowerClassifier,
-    collection: Collection,
-    protocol: Protocol = TEN_FOLDS,
-    use_boxes: bool = True,
-    progress: Progress | None = None,
-) -> tuple[np.ndarray, np.ndarray]:
-    """The rows that were tested, and where each one's species came in the answer, counted from 0."""
-    splits = make_splits(collection.table, collection.groups, protocol)
-    learner = classifier.new_learner()
-    jobs = _jobs(collection, use_boxes)
-    parts = stack_parts(all_or_error(run_batch(lambda job: classifier.describe_photo(*job), jobs, progress)))
-    return split_ranks(learner, parts, collection, splits, progress)
+def described(classifier: FlowerClassifier, collection: Collection, use_boxes: bool = True) -> Parts:
+    """The descriptions of every photo, (photos, views, d) each."""
+    outcomes = run_batch(lambda job: classifier.describe_photo(*job), _jobs(collection, use_boxes))
+    return stack_parts(all_or_error(outcomes))
 
 
 def split_ranks(
@@ -124,7 +118,7 @@ def split_ranks(
     splits: Sequence[Split],
     progress: Progress | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """As `protocol_ranks`, for descriptions and splits at hand. A species that never trained comes last."""
+    """The rows that were tested, and where each one's species came in the answer, counted from 0."""
     species, ranks = pd.factorize(collection.table["species"], sort=True)[0], []
     for split in splits:
         known, labels = np.unique(species[split.train], return_inverse=True)
@@ -160,11 +154,11 @@ def _first_hit(hits: np.ndarray) -> np.ndarray:
     return np.where(hits.any(axis=-1), hits.argmax(axis=-1), np.iinfo(np.int32).max)
 
 
-def _paper_ranks(described: Parts, labels: np.ndarray, groups: np.ndarray) -> dict[str, np.ndarray]:
+def _paper_ranks(features: Parts, labels: np.ndarray, groups: np.ndarray) -> dict[str, np.ndarray]:
     rank = partial(leave_one_out_ranks, labels=labels, groups=groups)
-    paper, saitoh = described["paper"], described["saitoh"]
+    paper, saitoh = features["paper"], features["saitoh"]
     ranks = {
-        "Hong et al.": rank(described["hong"], None),
+        "Hong et al.": rank(features["hong"], None),
         "Saitoh et al.": rank(saitoh, weights_of(held_out_rates(saitoh, labels))),
     }
     rates = held_out_rates(paper, labels)
@@ -180,6 +174,18 @@ def _weight_table(features: np.ndarray, labels: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame(
         {"feature": FEATURE_NAMES, "group": groups, "top_5": rates, "weight": weights_of(rates)}
     )
+
+
+def _splits(collection: Collection, protocol: Protocol) -> list[Split]:
+    try:
+        return make_splits(collection.table, collection.groups, protocol)
+    except PlantlabError as error:
+        raise PlantlabError(_of_photos(error)) from error
+
+
+def _of_photos(text: object) -> str:
+    """The protocols speak of leaves."""
+    return re.sub(r"\bleaves\b", "photos", re.sub(r"\bleaf\b", "photo", str(text)))
 
 
 def _jobs(collection: Collection, use_boxes: bool) -> list[Job]:
