@@ -2,10 +2,12 @@
 
 import cv2
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from plantlab.compiled import kernel
+from plantlab.leaf.masks import quantile
 
-SKETCH_SIDE = 96
+SKETCH_SIDE = 72
 _GLARE = np.float32(16)  # added to every colour, so that the hue of black paper is not mere noise
 _DIMMEST_PAPER = np.float32(200)
 _COLOUR_WEIGHT = np.float32(3.5)
@@ -26,16 +28,12 @@ def fit_paper(sketch: np.ndarray, sheet: np.ndarray) -> tuple[np.ndarray, np.nda
     inner = cv2.erode(sheet.view(np.uint8), np.ones((7, 7), np.uint8), borderValue=0).view(bool)
     rim = sheet & ~inner
     colours = sketch.reshape(-1, 3).astype(np.float32)
-    samples = sketch[rim][:: rim.sum() // 120 + 1].astype(np.float32)
-    alike = np.abs(samples[:, None] - samples).sum(2) < 60
+    samples = sketch[rim][:: rim.sum() // 80 + 1].astype(np.float32)
+    alike = cdist(samples, samples, "cityblock") < 60
     # A leaf that fills the frame can hold more of the rim than its paper does; lightness breaks the tie.
     start = samples[np.argmax(alike.sum(1) * (samples.max(1) + 60) ** 2)]
-    bare = rim.ravel() & (np.abs(colours - start).sum(1) < 90)
-    rows, columns = np.indices(sheet.shape, np.float32).reshape(2, -1)
-    y, x = 2 * rows / sheet.shape[0] - 1, 2 * columns / sheet.shape[1] - 1
-    powers = [(i, degree - i) for degree in range(5) for i in range(degree + 1)]
-    ys, xs = np.vander(y, 5, True).T.astype(np.float32), np.vander(x, 5, True).T.astype(np.float32)
-    terms = np.stack([ys[i] * xs[j] for i, j in powers])
+    bare = rim.ravel() & (np.abs(colours - start) @ np.ones(3, np.float32) < 90)
+    terms = _polynomials(*sheet.shape)
     for count in (3, 6, 6, 10, 15, 15):
         known = terms[:count] * bare
         stiffness = np.diag([1e-6] + [2e-4] * (count - 1)) * bare.sum() + 1e-9 * np.eye(count)
@@ -44,27 +42,46 @@ def fit_paper(sketch: np.ndarray, sheet: np.ndarray) -> tuple[np.ndarray, np.nda
         )
         paper = np.clip(surface, 0, 255).astype(np.uint8).reshape(sketch.shape)
         departure = departures(sketch, paper)[0].ravel()
-        usual = np.median(departure[bare]) if bare.any() else 0
+        usual = quantile(departure[bare])
         bare = sheet.ravel() & (departure < np.clip(4 * usual, 0.1, 0.25))
     return paper, bare.reshape(sheet.shape)
 
 
-@kernel
+def _polynomials(rows: int, columns: int) -> np.ndarray:
+    """The 15 powers of row and column up to the fourth degree, lowest degrees first, at every pixel."""
+    down, across = (np.linspace(-1, 1, side, dtype=np.float32) for side in (rows, columns))
+    powers = np.array([(i, degree - i) for degree in range(5) for i in range(degree + 1)], np.float32)
+    return ((down ** powers[:, :1])[:, :, None] * (across ** powers[:, 1:])[:, None]).reshape(15, -1)
+
+
 def departures(image: np.ndarray, paper: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Per pixel: overall departure from the paper, darkening, and the change of colour that no shadow explains.
 
-    All are shares of the paper's brightness. A shadow darkens without colouring, so colour counts for more.
+    `paper` may be smaller than the image. All three are shares of its brightness.
+    A shadow darkens without colouring, so colour counts for more.
     """
-    seen, bare = image.ravel(), paper.ravel()
-    count = seen.size // 3
-    overall, shade, tint = (
-        np.empty(count, np.float32),
-        np.empty(count, np.float32),
-        np.empty(count, np.float32),
-    )
-    for at in range(count):
-        r, g, b = np.float32(seen[3 * at]), np.float32(seen[3 * at + 1]), np.float32(seen[3 * at + 2])
-        pr, pg, pb = np.float32(bare[3 * at]), np.float32(bare[3 * at + 1]), np.float32(bare[3 * at + 2])
+    found = np.empty((3, *image.shape[:2]), np.float32)
+    size = image.shape[1::-1]
+    planes = [*cv2.split(image), *(cv2.resize(plane, size) for plane in cv2.split(paper))]
+    _departures(*(plane.ravel() for plane in planes), *found.reshape(3, -1))
+    return found[0], found[1], found[2]
+
+
+@kernel
+def _departures(
+    red: np.ndarray,
+    green: np.ndarray,
+    blue: np.ndarray,
+    paper_red: np.ndarray,
+    paper_green: np.ndarray,
+    paper_blue: np.ndarray,
+    overall: np.ndarray,
+    shade: np.ndarray,
+    tint: np.ndarray,
+) -> None:
+    for at in range(len(red)):
+        r, g, b = np.float32(red[at]), np.float32(green[at]), np.float32(blue[at])
+        pr, pg, pb = np.float32(paper_red[at]), np.float32(paper_green[at]), np.float32(paper_blue[at])
         dr, dg, db = pr - r, pg - g, pb - b
         pr, pg, pb = pr + _GLARE, pg + _GLARE, pb + _GLARE
         brightness = np.sqrt(pr * pr + pg * pg + pb * pb)
@@ -79,5 +96,3 @@ def departures(image: np.ndarray, paper: np.ndarray) -> tuple[np.ndarray, np.nda
         across = np.sqrt(max(aside - explained * (deepening + deepening - explained), np.float32(0)))
         shade[at], tint[at] = along * unit, across * unit
         overall[at] = np.sqrt(along * along + _COLOUR_WEIGHT * _COLOUR_WEIGHT * across * across) * unit
-    shape = image.shape[:2]
-    return overall.reshape(shape), shade.reshape(shape), tint.reshape(shape)

@@ -1,6 +1,7 @@
 """Ffirst: multi-scale texture descriptors of a leaf's interior and border (Šulc and Matas, sections 3 and 4)."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Integral
 
 import numpy as np
@@ -56,7 +57,7 @@ class Ffirst:
             raise PlantlabError(f"radius_step is {self.radius_step}. Use a value above 1 and at most 4.")
         _ = self.circles  # each checks its own settings
 
-    @property
+    @cached_property
     def circles(self) -> list[Circle]:
         count = self.scales + self.descriptors - 1
         return [Circle(self.points, self.radius_step**index, self.smoothing) for index in range(count)]

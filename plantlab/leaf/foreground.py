@@ -7,10 +7,12 @@ import numpy as np
 
 from plantlab.compiled import kernel
 from plantlab.leaf.background import departures, fit_paper, sketch_of
-from plantlab.leaf.masks import filled, outlines
+from plantlab.leaf.masks import filled, outlines, quantile
 
 _PAPER, _OBJECT = 1, 2
 _FAINTEST = 0.24
+_COLOURED_PAPER = 60  # levels between its strongest and weakest channel
+_CLEAR_HUE = 25  # CIELAB units
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,6 @@ class Foreground:
     mask: np.ndarray
     departure: np.ndarray
     """How far each pixel is from the paper's colour, with 1 for a typical object."""
-    paper: np.ndarray
     sheet: np.ndarray
     """Where the sheet is; beyond it lies the table."""
     clutter: float
@@ -30,34 +31,50 @@ def find_foreground(image: np.ndarray, sensitivity: float = 1.0) -> Foreground:
     sketch = sketch_of(image)
     sheet, paper, bare = _find_sheet(sketch)
     overall, _, tint = departures(sketch, paper)
-    tint_noise = float(np.quantile(tint[bare], 0.9)) if bare.any() else 0.0
+    tint_noise = quantile(tint[bare], 0.9)
     size = image.shape[1::-1]
     whole_sheet = cv2.resize(sheet.view(np.uint8), size, interpolation=cv2.INTER_NEAREST).view(bool)
-    paper = cv2.resize(paper, size)
     departure, shade, tint = departures(image, paper)
-    sample = whole_sheet[::4, ::4]
-    level, object_tint = _typical_object(departure[::4, ::4][sample], tint[::4, ::4][sample])
+    sample = whole_sheet[::6, ::6] if whole_sheet[::6, ::6].any() else np.s_[0]
+    level, object_tint = _typical_object(departure[::6, ::6][sample], tint[::6, ::6][sample])
     level /= sensitivity
     coloured = max(0.045, 3 * tint_noise, 0.5 * object_tint) / sensitivity
     # The more a leaf differs by colour, the deeper a colourless shadow may be without being taken for it.
-    darkest_shadow = level * float(np.interp(object_tint / level, [0.1, 0.2, 0.25], [0.8, 1.1, 1.4]))
+    darkest_shadow = level * float(np.interp(object_tint / level, [0.1, 0.2], [0.8, 1.3]))
     steps = cv2.convertScaleAbs(departure, alpha=100 / level)
     ridges = cv2.morphologyEx(steps, cv2.MORPH_TOPHAT, np.ones((7, 7), np.uint8))
     markers = _markers(departure, shade, tint, ridges, level, coloured, darkest_shadow)
     # Leaves end sharply and shadows fade, so doubtful pixels go to the side they can reach without a step.
     cv2.watershed(image, markers)
     departure /= level
-    mask = ((markers == _OBJECT) | ((markers < 0) & (departure > 0.5))) & whole_sheet
+    mask = (markers == _OBJECT) | ((markers < 0) & (departure > 0.6))
+    mask = _settled_by_hue(mask, image, paper) & whole_sheet
     around = sheet & ~cv2.dilate(cv2.resize(mask.view(np.uint8), sheet.shape[::-1]), None).view(bool)
     clutter = float(np.mean(overall[around] > 0.2)) if around.any() else 1.0
-    return Foreground(mask, departure, paper, whole_sheet, clutter)
+    return Foreground(mask, departure, whole_sheet, clutter)
+
+
+def _settled_by_hue(mask: np.ndarray, image: np.ndarray, paper: np.ndarray) -> np.ndarray:
+    """On coloured paper, move the edge to where the colour is half way from the paper's to the object's."""
+    if np.ptp(cv2.mean(paper)[:3]) < _COLOURED_PAPER:
+        return mask
+    bare = cv2.resize(cv2.cvtColor(paper, cv2.COLOR_RGB2Lab), image.shape[1::-1])
+    _, red_green, yellow_blue = cv2.split(cv2.absdiff(cv2.cvtColor(image, cv2.COLOR_RGB2Lab), bare))
+    change = cv2.magnitude(red_green.astype(np.float32), yellow_blue.astype(np.float32))
+    usual = quantile(change[::3, ::3][mask[::3, ::3]])
+    if usual < _CLEAR_HUE:
+        return mask
+    core, near = (
+        move(mask.view(np.uint8), None, iterations=4).view(bool) for move in (cv2.erode, cv2.dilate)
+    )
+    return core | (near & (change > usual / 2))
 
 
 def _typical_object(departure: np.ndarray, tint: np.ndarray) -> tuple[float, float]:
     """The median departure and tint of what stands out, by Otsu's split."""
     steps = np.minimum(departure * 100, 255).astype(np.uint8)
     above = steps >= min(cv2.threshold(steps, 0, 1, cv2.THRESH_OTSU)[0] + 1, steps.max())
-    return float(np.clip(np.median(departure[above]), _FAINTEST, 1.2)), float(np.median(tint[above]))
+    return min(max(quantile(departure[above]), _FAINTEST), 1.2), quantile(tint[above])
 
 
 @kernel
@@ -80,7 +97,7 @@ def _markers(
             colour = tint[row, column] - np.float32(0.1) * abs(shade[row, column])
             is_object = (departure[row, column] > dark) | (colour > vivid) | (ridges[row, column] > 30)
             is_paper = (departure[row, column] < faint) & (colour < pale)
-            markers[row, column] = _OBJECT if is_object else _PAPER if is_paper else 0
+            markers[row, column] = max(_OBJECT * is_object, _PAPER * is_paper)
     return markers
 
 

@@ -1,4 +1,4 @@
-"""Tidying of binary masks, shared by both ways of finding a leaf."""
+"""Small operations on masks and the pixels under them."""
 
 import cv2
 import numpy as np
@@ -19,3 +19,9 @@ def filled(contours: list[np.ndarray], shape: tuple[int, ...]) -> np.ndarray:
     mask = np.zeros(shape[:2], np.uint8)
     cv2.drawContours(mask, contours, -1, 1, cv2.FILLED)
     return mask.view(bool)
+
+
+def quantile(values: np.ndarray, share: float = 0.5) -> float:
+    """Of a flat array, and 0 of an empty one. On small arrays this is several times quicker than NumPy's."""
+    rank = int(share * len(values))
+    return float(np.partition(values, rank)[rank]) if len(values) else 0.0

@@ -28,8 +28,7 @@ class _Piece:
 
 def leaf_masks(image: np.ndarray, foreground: Foreground) -> list[tuple[tuple[slice, slice], np.ndarray]]:
     """Each leaf's window in the image and its mask there, the most leaf-like first."""
-    contours = [c for c in outlines(foreground.mask)[: 10 * MAX_LEAVES] if enclosed_area(c) >= _LEAST_PIXELS]
-    pieces = sorted((_examine(c, image, foreground) for c in contours), key=lambda piece: -piece.merit)
+    pieces = sorted(_pieces(image, foreground), key=lambda piece: -piece.merit)
     if not pieces:
         return []
     best = pieces[0]
@@ -46,6 +45,23 @@ def leaf_masks(image: np.ndarray, foreground: Foreground) -> list[tuple[tuple[sl
         cluster for cluster, area in zip(clusters, areas, strict=True) if area >= _SMALLEST_LEAF * areas[0]
     ]
     return [_cut(cluster, foreground) for cluster in leaves[:MAX_LEAVES]]
+
+
+def _pieces(image: np.ndarray, foreground: Foreground) -> list[_Piece]:
+    def outermost(mask: np.ndarray) -> list[_Piece]:
+        contours = outlines(mask)[: 10 * MAX_LEAVES]
+        return [
+            _examine(contour, image, foreground) for contour in contours if enclosed_area(contour) >= smallest
+        ]
+
+    smallest = max(_LEAST_PIXELS, 1.5e-4 * foreground.mask.size)
+    pieces = outermost(foreground.mask)
+    if pieces and pieces[0].man_made and np.count_nonzero(foreground.mask) < 0.7 * pieces[0].area:
+        # A rim of table or a printed frame hides the leaf that lies inside it.
+        without_frame = foreground.mask.astype(np.uint8)
+        cv2.floodFill(without_frame, None, pieces[0].contour[0, 0].tolist(), 0, flags=8)
+        return outermost(without_frame) or pieces
+    return pieces
 
 
 def _window(points: np.ndarray, margin: int = 0) -> tuple[slice, slice]:

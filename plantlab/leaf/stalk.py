@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-_WORKING_AREA = 30_000
+_WORKING_AREA = 16_000
 
 
 def split_stalk(mask: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
@@ -17,7 +17,7 @@ def split_stalk(mask: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
         np.uint8
     )
     depth = cv2.distanceTransform(small, cv2.DIST_L2, 5)
-    radius = min(0.3 * depth.max(), 0.04 * np.count_nonzero(small) ** 0.5)
+    radius = min(0.3 * depth.max(), 0.05 * np.count_nonzero(small) ** 0.5)
     _, cores, sizes, _ = cv2.connectedComponentsWithStats((depth > radius + 0.5).view(np.uint8))
     # A stalk's swollen foot is no part of the blade.
     is_core = sizes[:, cv2.CC_STAT_AREA] >= 0.03 * sizes[1:, cv2.CC_STAT_AREA].max(initial=0)
@@ -32,15 +32,16 @@ def split_stalk(mask: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
         left, top, width, height, area = boxes[number]
         window = np.s_[top : top + height, left : left + width]
         part = parts[window] == number
-        away, thick = from_core[window][part] - radius, depth[window][part]
-        joint = np.argwhere(part)[away < 3]
+        away = from_core[window][part] - radius
+        joint = np.argwhere(part)[away < max(3, away.min() + 1)]
         length = away.max()
-        if not len(joint) or np.ptp(joint, axis=0).max() > 4 * radius + 2 or area > 0.25 * small.sum():
+        if np.ptp(joint, axis=0).max() > max(4 * radius + 2, 0.6 * length) or area > 0.25 * small.sum():
             continue
-        far, near = thick[away > 0.7 * length], thick[(away > 0.2 * length) & (away < 0.5 * length)]
-        taper = min(far.max() / near.max(), 1.2) if len(near) else 0
-        if (merit := length * taper**3) > best_merit and taper > 0.62:
-            best, best_merit, base = number, merit, joint.mean(0)[::-1] + (left, top)
+        # A tip narrows, so its far part holds less than its near part.
+        near, far = np.histogram(away, length * np.array([0.15, 0.52, 0.89]))[0]
+        taper = min(far / max(near, 1), 1.1)
+        if (merit := length * taper**3) > best_merit and taper > 0.66:
+            best, best_merit, base = number, merit, np.add(joint.mean(0)[::-1], (left, top))
     if base is None:
         return mask, None
     stalk = (cv2.dilate((parts == best).view(np.uint8), None) & ~body)[1:-1, 1:-1]

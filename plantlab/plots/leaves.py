@@ -16,7 +16,7 @@ def regions_picture(picture: np.ndarray, mask: np.ndarray, radius: float, points
     drawn = picture.copy()
     for region, colour in zip(regions(mask, radius, points), (INTERIOR, BORDER), strict=True):
         # A little of the leaf shows through, so that its veins still say where one is.
-        tinted = cv2.transform(picture, np.column_stack([0.3 * np.eye(3), 0.8 * np.array(rgb(colour))]))
+        tinted = cv2.transform(picture, np.column_stack([0.3 * np.eye(3), 0.85 * np.array(rgb(colour))]))
         cv2.copyTo(tinted, resized_mask(region, picture.shape).view(np.uint8), drawn)
     return drawn
 

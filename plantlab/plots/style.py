@@ -19,7 +19,7 @@ BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, YELLOW, GREY = PALETTE = (
     "#F0E442",
     "#8C8C8C",
 )
-INTERIOR, BORDER = BLUE, VERMILION
+INTERIOR, BORDER = BLUE, "#E0351B"
 
 
 def rgb(colour: str) -> tuple[int, int, int]:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from plantlab.errors import PlantlabError
-from plantlab.texture import _kernels
+from plantlab.texture import _blur, _kernels
 from plantlab.texture.fourier import bin_count
 from plantlab.texture.sampling import Circle
 
@@ -34,10 +34,10 @@ def to_grey(image: np.ndarray) -> np.ndarray:
     return cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) if image.ndim == 3 else image
 
 
-def smooth(grey: np.ndarray, circle: Circle, out: np.ndarray | None = None) -> np.ndarray:
+def smooth(grey: np.ndarray, circle: Circle) -> np.ndarray:
     """The float32 image that `circle` samples."""
-    grey, size = grey.astype(np.float32, copy=False), 2 * circle.blur_radius + 1
-    return cv2.GaussianBlur(grey, (size, size), circle.sigma, dst=out, borderType=cv2.BORDER_REPLICATE)
+    window = _Window(grey, None, circle.reach)
+    return window.image_part(window.smoothed(circle))
 
 
 def count_patterns(image: np.ndarray, mask: np.ndarray | None, circles: Sequence[Circle]) -> np.ndarray:
@@ -75,8 +75,9 @@ def differences_at(image: np.ndarray, row: int, column: int, circle: Circle) -> 
     pixel = np.zeros(image.shape[:2], bool)
     pixel[row, column] = True
     window = _Window(image, pixel, circle.reach)
-    grey, taps, at = window.smoothed(circle), circle.bilinear_taps(window.width), window.runs[0, 0]
-    return np.array([_kernels.difference_at(grey, at, *taps, p) for p in range(circle.points)])
+    return _kernels.differences_at(
+        window.smoothed(circle), window.runs[0, 0], *circle.bilinear_taps(window.width)
+    )
 
 
 def pattern_bin(code: int, points: int) -> int:
@@ -104,31 +105,42 @@ class _Window:
                 f"The mask is {self.mask.shape} but the image is {(rows, columns)}. Make them agree."
             )
         left, top, width, height = cv2.boundingRect(self.mask.view(np.uint8))
-        self.inside = np.pad(self.mask[top : top + height, left : left + width].view(np.uint8), margin)
-        self.width = self.inside.shape[1]
-        self.runs = _kernels.find_runs(self.inside.ravel())
+        self.height, self.width = height + 2 * margin, width + 2 * margin
+        size = self.height * self.width + _kernels.SLACK
+        self.inside = np.zeros(size, np.uint8)
+        self._grid(self.inside)[margin:-margin, margin:-margin] = self.mask[
+            top : top + height, left : left + width
+        ]
+        self.runs = _kernels.find_runs(self.inside)
         above, before = min(top, margin), min(left, margin)
         crop = image[top - above : top + height + margin, left - before : left + width + margin]
         self.top, self.left = margin - above, margin - before
         self.bottom, self.right = self.top + crop.shape[0], self.left + crop.shape[1]
-        self.original, self.blurred = np.empty((2, *self.inside.shape), np.float32)
-        self._image_part(self.original)[:] = to_grey(crop)
+        self.original, self.blurred = np.zeros((2, size), np.float32)
+        self.image_part(self.original)[:] = to_grey(crop)
         self._repeat_edges(self.original)
 
-    def _image_part(self, padded: np.ndarray) -> np.ndarray:
-        return padded[self.top : self.bottom, self.left : self.right]
+    def _grid(self, flat: np.ndarray) -> np.ndarray:
+        return flat[: -_kernels.SLACK].reshape(self.height, self.width)
 
-    def _repeat_edges(self, padded: np.ndarray) -> None:
+    def image_part(self, flat: np.ndarray) -> np.ndarray:
+        return self._grid(flat)[self.top : self.bottom, self.left : self.right]
+
+    def _repeat_edges(self, flat: np.ndarray) -> None:
+        padded = self._grid(flat)
         padded[: self.top], padded[self.bottom :] = padded[self.top], padded[self.bottom - 1]
-        padded[:, : self.left] = padded[:, self.left, None].copy()
-        padded[:, self.right :] = padded[:, self.right - 1, None].copy()
+        if self.left:
+            padded[:, : self.left] = padded[:, self.left, None].copy()
+        if self.right < self.width:
+            padded[:, self.right :] = padded[:, self.right - 1, None].copy()
 
     def smoothed(self, circle: Circle) -> np.ndarray:
         if not circle.sigma:
-            return self.original.ravel()
-        smooth(self._image_part(self.original), circle, out=self._image_part(self.blurred))
+            return self.original
+        spans = _blur.spans_near(self.runs, self.height, self.width, circle.reach - circle.blur_radius)
+        _blur.blur(self.original, self.width, spans, circle.blur_weights, self.blurred)
         self._repeat_edges(self.blurred)
-        return self.blurred.ravel()
+        return self.blurred
 
     def count(self, circle: Circle, trace: np.ndarray = _NO_TRACE) -> tuple[np.ndarray, np.ndarray]:
         grey = self.smoothed(circle)
@@ -136,7 +148,7 @@ class _Window:
         thresholds = _kernels.mean_magnitudes(grey, self.runs, taps, weights)
         counts = _kernels.count_patterns(
             grey,
-            self.inside.ravel(),
+            self.inside,
             self.runs,
             taps,
             weights,

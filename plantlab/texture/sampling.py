@@ -1,6 +1,7 @@
 """Where the neighbours lie, and how much the image is smoothed for them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -30,7 +31,7 @@ class Circle:
         if not 0 <= self.smoothing <= 4:
             raise PlantlabError(f"smoothing is {self.smoothing}. Use a value from 0 to 4.")
 
-    @property
+    @cached_property
     def offsets(self) -> np.ndarray:
         """(points, 2) row and column offsets, anticlockwise from the right."""
         angles = 2 * np.pi * np.arange(self.points) / self.points
@@ -42,7 +43,7 @@ class Circle:
         """Radius of the area that one sample stands for; neighbouring discs touch."""
         return float(self.radius * np.sin(np.pi / self.points))
 
-    @property
+    @cached_property
     def sigma(self) -> float:
         """Algorithm 1's Gaussian width, or 0 where the image is left as it is."""
         sigma = self.smoothing * self.disc_radius / 1.96
@@ -52,25 +53,28 @@ class Circle:
     def blur_radius(self) -> int:
         return int(4 * self.sigma + 0.5)
 
-    @property
+    @cached_property
+    def blur_weights(self) -> np.ndarray:
+        """The Gaussian's taps, from its centre outwards."""
+        weights = np.exp(-0.5 * (np.arange(self.blur_radius + 1) / self.sigma) ** 2)
+        return (weights / (2 * weights.sum() - 1)).astype(np.float32)
+
+    @cached_property
     def reach(self) -> int:
         """How many pixels away the image can still affect a code."""
         return int(np.ceil(self.radius)) + 1 + self.blur_radius
 
     def bilinear_taps(self, width: int) -> tuple[np.ndarray, np.ndarray]:
         """(points, 4) flat offsets and weights in an image `width` wide, heaviest first."""
-        offsets = self.offsets
-        corner = np.floor(offsets)
-        down, right = (offsets - corner).T
-        weights = np.column_stack(
-            [(1 - down) * (1 - right), (1 - down) * right, down * (1 - right), down * right]
-        )
-        taps = (corner @ [width, 1])[:, None] + [0, 1, width, width + 1]
-        order = np.argsort(-weights, axis=1)
-        return (
-            np.take_along_axis(taps, order, 1).astype(np.int64),
-            np.take_along_axis(weights, order, 1).astype(np.float32),
-        )
+        pixels, weights = self._bilinear
+        return pixels @ (width, 1), weights
+
+    @cached_property
+    def _bilinear(self) -> tuple[np.ndarray, np.ndarray]:
+        pixels = np.floor(self.offsets).astype(np.int64)[:, None] + [(0, 0), (0, 1), (1, 0), (1, 1)]
+        weights = np.prod(1 - np.abs(pixels - self.offsets[:, None]), axis=2).astype(np.float32)
+        heaviest_first = np.arange(self.points)[:, None], np.argsort(-weights, axis=1)
+        return pixels[heaviest_first], weights[heaviest_first]
 
     def nearest_taps(self, width: int) -> np.ndarray:
         """Flat offsets of the pixel nearest to each neighbour."""

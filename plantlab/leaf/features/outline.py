@@ -1,5 +1,7 @@
 """The margin (teeth and lobes, scale by scale) and the overall shape of a blade's outline."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
 from scipy import fft
@@ -40,7 +42,7 @@ class Outline:
         zone = linear(self.along, 0, 1, 4)
         bulges = [linear(values, -2.7, 2.7, 7) for values in self.bulge]
         counts = [tally(weights, bulge, zone) for bulge in bulges]
-        counts += [tally(weights, finer, coarser) for finer, coarser in zip(bulges, bulges[1:], strict=False)]
+        counts += [tally(weights, finer, coarser) for finer, coarser in pairwise(bulges)]
         counts += [
             tally(weights, bulge, linear(lean, -2.5, 2.5, 7))
             for bulge, lean in zip(bulges, self.lean, strict=True)

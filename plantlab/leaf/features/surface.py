@@ -7,6 +7,7 @@ import numpy as np
 
 from plantlab import texture
 from plantlab.leaf.features.upright import Upright
+from plantlab.leaf.masks import quantile
 from plantlab.texture import Circle
 
 _FINE = [Circle(8, 2 ** (step / 2)) for step in range(6)]
@@ -18,7 +19,7 @@ _TYPICAL_GREY = 90
 class Surface:
     def __init__(self, upright: Upright) -> None:
         mask = upright.cover > upright.cover.max() // 2
-        gain = _TYPICAL_GREY / max(float(np.median(upright.grey[mask][::7])), 10)
+        gain = _TYPICAL_GREY / max(quantile(upright.grey[::3, ::3][mask[::3, ::3]]), 10)
         levelled = cv2.LUT(
             upright.grey, np.minimum(np.arange(256, dtype=np.float32) * gain, 230) / np.float32(255)
         )

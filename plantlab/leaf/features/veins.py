@@ -7,6 +7,7 @@ from scipy.ndimage import gaussian_filter1d
 from plantlab.compiled import kernel
 from plantlab.leaf.features.tally import circular, linear, tally
 from plantlab.leaf.features.upright import Upright
+from plantlab.leaf.masks import quantile
 
 _WIDTHS = (0.8, 1.6, 3.2)
 _GRID = 3
@@ -45,7 +46,7 @@ class Veins:
             valley = np.copysign(np.float32(1), xx + yy)
             straight, slanted = (xx - yy) * valley, 2 * xy * self.side * valley
             strength = np.sqrt(straight**2 + slanted**2)
-            usual = np.median(strength[::4]) + np.float32(1e-6)
+            usual = quantile(strength[::4]) + 1e-6
             strength = np.minimum(strength / usual, 4)
             self.ridges.append(
                 (np.arctan2(slanted, straight) / 2, strength * np.sqrt(strength), (xx + yy) / usual)

@@ -20,7 +20,6 @@ _RADII = tuple(round(2 ** (step / 2), 1) for step in range(11))
 @st.fragment
 @plain_errors()
 def regions_view(leaf: FoundLeaf, as_in_paper: bool, points: int) -> None:
-    picture_slot = st.container(key="leaf_regions")
     unit = "the photo's pixels" if as_in_paper else "pixels of the leaf at its standard size"
     radius = st.select_slider(
         "Radius R",
@@ -36,7 +35,7 @@ def regions_view(leaf: FoundLeaf, as_in_paper: bool, points: int) -> None:
     else:
         mask = resized_mask(leaf.blade, picture.shape)
         scale = max(np.count_nonzero(mask), 1) ** 0.5 / SIDE
-    with picture_slot:
+    with st.container(key="leaf_regions"):
         drawn = regions_picture(picture, mask, max(radius * scale, 1), points)
         show_image(drawn, "Interior in blue, border in red.", width="content")
 
