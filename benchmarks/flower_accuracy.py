@@ -61,9 +61,7 @@ def main() -> None:
     print((100 * pd.DataFrame({method: flower_rows(method) for method in methods})).round(1).to_string())
     for method in methods:
         if method != "paper":
-            print(
-                f"\nParts of {method}: five a species, no boxes\n{(100 * ablation(method)).round(1).to_string()}"
-            )
+            print(f"\nParts of {method}, five a species\n{(100 * ablation(method)).round(1).to_string()}")
 
 
 if __name__ == "__main__":

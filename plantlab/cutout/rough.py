@@ -30,7 +30,7 @@ class Rough:
 
 
 def rough_cut(view: View, flower: bool, boxed: bool = True) -> Rough:
-    """The object in a view. If not `boxed`, nobody drew the box, so the object may be small and off centre."""
+    """The object in a view. If not `boxed`, nobody drew the box, so it may be small and off centre."""
     lab = colours.to_lab(view.pixels)
     prior = _position_prior(view, lab, boxed) + _stroke_prior(view, lab)
     if flower:
