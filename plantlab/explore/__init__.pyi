@@ -4,6 +4,7 @@ from .changes import zoomed as zoomed
 from .decision import Decision as Decision
 from .decision import decide as decide
 from .decision import surface_model as surface_model
+from .examples import open_first as open_first
 from .measures import ZOOMS as ZOOMS
 from .measures import drift as drift
 from .measures import drift_by_angle as drift_by_angle

@@ -6,7 +6,6 @@ from .charts import zoom_chart as zoom_chart
 from .comparing import draw_changes as draw_changes
 from .comparing import draw_fusion as draw_fusion
 from .comparing import draw_pair as draw_pair
-from .drawing import Drawing as Drawing
 from .histograms import draw_bin as draw_bin
 from .histograms import draw_turn as draw_turn
 from .pixels import draw_pixel as draw_pixel

@@ -6,8 +6,8 @@ from plantlab.explore.measures import drift_by_scale
 from plantlab.explore.pixels import telling_pixel
 from plantlab.explore.specimen import Specimen
 from plantlab.leaf.ffirst import Ffirst, regions
+from plantlab.plots.drawing import Drawing, bar, panel, shaded, table, tag
 from plantlab.plots.style import BORDER, GREEN, INTERIOR, ORANGE
-from plantlab.plots.texture.drawing import Drawing, bar, panel, shaded, table, tag
 from plantlab.plots.texture.pictures import layer, magnified, picture
 
 REGION_COLOURS = {"interior": INTERIOR, "border": BORDER}

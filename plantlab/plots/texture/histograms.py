@@ -6,9 +6,9 @@ from plantlab import texture
 from plantlab.explore.changes import turned
 from plantlab.explore.measures import drift
 from plantlab.explore.specimen import Specimen
+from plantlab.plots.drawing import Drawing, panel, shaded, table
 from plantlab.plots.style import ORANGE, YELLOW
-from plantlab.plots.texture.drawing import CODE_COLOURS, CODES, Drawing, panel, shaded, table
-from plantlab.plots.texture.patterns import bin_name, histogram_table, ring
+from plantlab.plots.texture.patterns import CODE_COLOURS, CODES, bin_name, histogram_table, ring
 from plantlab.plots.texture.pictures import layer, picture
 from plantlab.texture import Circle
 

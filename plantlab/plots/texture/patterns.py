@@ -5,8 +5,11 @@ from functools import cache
 import numpy as np
 
 from plantlab import texture
-from plantlab.plots.texture.drawing import CODE_COLOURS, shaded, svg, table, tag
+from plantlab.plots.drawing import shaded, svg, table, tag
+from plantlab.plots.style import GREEN, PURPLE
 
+CODES = ("sign", "magnitude")
+CODE_COLOURS = {"sign": GREEN, "magnitude": PURPLE}
 _SPECIAL = ("all zeros", "all ones", "not uniform")
 
 

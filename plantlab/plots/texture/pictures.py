@@ -1,15 +1,17 @@
 """Pictures inside drawings. Their coordinates are the specimen's own: x is a column and y a row."""
 
-import base64
 import io
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from PIL import Image
 
 from plantlab.explore.specimen import Specimen
 from plantlab.images import jpeg_bytes, shrink
+from plantlab.plots.drawing import data_url, svg, tag
 from plantlab.plots.style import YELLOW, rgb
-from plantlab.plots.texture.drawing import svg, tag
+
+_encoded: WeakKeyDictionary[Specimen, dict[tuple[int, bool], bytes]] = WeakKeyDictionary()
 
 
 def picture(
@@ -18,11 +20,13 @@ def picture(
     """The whole specimen, at most `height` pixels high, under any `marks`."""
     rows, columns = specimen.mask.shape
     side = min(800, round(1.5 * height * max(1, columns / rows)))
-    content = jpeg_bytes(shrink(specimen.grey if grey else specimen.pixels, side), 80)
+    encoded = _encoded.setdefault(specimen, {})
+    if (side, grey) not in encoded:
+        encoded[side, grey] = jpeg_bytes(shrink(specimen.grey if grey else specimen.pixels, side), 80)
     return svg(
         (-0.5, -0.5, columns, rows),
         specimen.name,
-        _image(content, "jpeg", 0, 0, (rows, columns)),
+        _image(encoded[side, grey], "jpeg", 0, 0, (rows, columns)),
         *marks,
         class_="photo",
         style=f"width: {height * columns / rows:.0f}px",
@@ -84,7 +88,7 @@ def _image(
 ) -> str:
     return tag(
         "image",
-        href=f"data:image/{kind};base64,{base64.b64encode(content).decode()}",
+        href=data_url(content, kind),
         x=left - 0.5,
         y=top - 0.5,
         width=shape[1],

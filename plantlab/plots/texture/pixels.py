@@ -5,9 +5,9 @@ import numpy as np
 from plantlab import texture
 from plantlab.explore.pixels import Pattern, Pixel
 from plantlab.explore.specimen import Specimen
+from plantlab.plots.drawing import Drawing, panel, shaded, table, tag
 from plantlab.plots.style import YELLOW
-from plantlab.plots.texture.drawing import CODE_COLOURS, Drawing, panel, shaded, table, tag
-from plantlab.plots.texture.patterns import bin_name, histogram_table, ring
+from plantlab.plots.texture.patterns import CODE_COLOURS, bin_name, histogram_table, ring
 from plantlab.plots.texture.pictures import magnified, outlined, picture
 
 

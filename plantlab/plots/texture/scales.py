@@ -6,8 +6,8 @@ from plantlab.explore.measures import drift_by_zoom
 from plantlab.explore.pixels import telling_pixel
 from plantlab.explore.specimen import Specimen
 from plantlab.leaf.ffirst import Ffirst
+from plantlab.plots.drawing import Drawing, panel, shaded, svg, table, tag
 from plantlab.plots.style import BLUE, GREY, ORANGE, PALETTE
-from plantlab.plots.texture.drawing import Drawing, panel, shaded, svg, table, tag
 from plantlab.plots.texture.pictures import magnified, outlined, picture
 from plantlab.texture import Circle
 

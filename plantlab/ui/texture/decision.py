@@ -9,7 +9,7 @@ from plantlab.plots import texture as plots
 from plantlab.text import markdown_text
 from plantlab.ui.page import plain_errors
 from plantlab.ui.texture.controls import KEPT
-from plantlab.ui.texture.lesson import Lesson, show_chart, show_python
+from plantlab.ui.texture.lesson import Lesson, ShowPython, show_chart
 from plantlab.ui.texture.live import show_drawing
 from plantlab.ui.texture.model import paper_model
 from plantlab.ui.texture.subject import Subject
@@ -17,7 +17,7 @@ from plantlab.ui.texture.subject import Subject
 _NEIGHBOURS = 40
 
 
-def _decision(subject: Subject) -> None:
+def _decision(subject: Subject, show_python: ShowPython) -> None:
     subject = subject.as_trained()
     model, model_code = paper_model(subject)
     decision, parts = decide(model, subject.specimen), vars(subject.specimen.describe(subject.ffirst))

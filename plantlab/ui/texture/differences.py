@@ -10,7 +10,7 @@ from plantlab.plots.texture.comparing import draw_changes, draw_pair
 from plantlab.ui.page import plain_errors
 from plantlab.ui.texture.controls import KEPT, RADII, choose_scale
 from plantlab.ui.texture.invariance import DRIFT
-from plantlab.ui.texture.lesson import Lesson, show_python
+from plantlab.ui.texture.lesson import Lesson, ShowPython
 from plantlab.ui.texture.live import show_drawing
 from plantlab.ui.texture.model import paper_model
 from plantlab.ui.texture.subject import Subject
@@ -25,7 +25,7 @@ _SLIDERS: dict[str, tuple[str, float, float, float, str]] = {
 }
 
 
-def _changes(subject: Subject) -> None:
+def _changes(subject: Subject, show_python: ShowPython) -> None:
     subject = subject.as_trained()
     specimen, (model, model_code) = subject.specimen, paper_model(subject)
     before = decide(model, specimen).probabilities()["product"]
@@ -58,7 +58,7 @@ def _changes(subject: Subject) -> None:
 
 @st.fragment
 @plain_errors()
-def _pair(subject: Subject) -> None:
+def _pair(subject: Subject, show_python: ShowPython) -> None:
     with st.container(horizontal=True, gap="medium"):
         second = _choose_second(subject)
         scale = choose_scale()

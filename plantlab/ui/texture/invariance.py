@@ -8,7 +8,7 @@ from plantlab.explore.measures import ANGLES, ZOOMS, drift_by_angle, drift_by_zo
 from plantlab.plots import texture as plots
 from plantlab.ui.page import plain_errors
 from plantlab.ui.texture.controls import KEPT, choose_circle, choose_pixel, move_pixel
-from plantlab.ui.texture.lesson import Lesson, show_chart, show_python
+from plantlab.ui.texture.lesson import Lesson, ShowPython, show_chart
 from plantlab.ui.texture.live import show_drawing
 from plantlab.ui.texture.subject import Subject
 
@@ -22,72 +22,62 @@ $$
 """
 
 
-def _rotation(subject: Subject) -> None:
-    # The chart stays outside the fragment, so the slider does not wait for it.
-    live, chart, python = st.container(), st.container(), st.container()
-
-    @st.fragment
-    @plain_errors()
-    def turn() -> None:
-        with st.container(horizontal=True, gap="medium"):
-            angle = st.slider("Turn", 0, ANGLES[-1], 90, ANGLES[1], format="%d°", key="turn", **KEPT)
-            circle, circle_code = choose_circle(subject.ffirst)
-        show_drawing(plots.draw_turn(subject.specimen, circle, angle), "turn")
-        with python:
-            show_python(
-                subject,
-                circle_code,
-                "before = explore.turned(specimen, 0).histogram(circle)[0]",
-                f"after = explore.turned(specimen, {angle}).histogram(circle)[0]",
-                'for kind in ("plain", "fourier"):',
-                "    x, y = (texture.histogram_features(h, circle.points, kind) for h in (before, after))",
-                '    print(f"{kind} drift {explore.drift(x, y):.1%}")',
-                "print(explore.drift_by_angle(specimen, ffirst))  # the chart",
-            )
-
-    with live:
-        turn()
-    with chart:
-        st.markdown("**Drift of the whole descriptor, all radii and both codes**")
-        drifts = drift_by_angle(subject.specimen, subject.ffirst)
-        show_chart(plots.angle_chart(drifts), "Drift against angle for three kinds of histogram")
+def _rotation(subject: Subject, show_python: ShowPython) -> None:
+    # Charts stay outside the fragments, so that no slider waits for one.
+    _turn(subject, show_python)
+    st.markdown("**Drift of the whole descriptor, all radii and both codes**")
+    drifts = drift_by_angle(subject.specimen, subject.ffirst)
+    show_chart(plots.angle_chart(drifts), "Drift against angle for three kinds of histogram")
 
 
-def _scale(subject: Subject) -> None:
-    specimen, ffirst = subject.specimen, subject.ffirst
+@st.fragment
+@plain_errors()
+def _turn(subject: Subject, show_python: ShowPython) -> None:
+    with st.container(horizontal=True, gap="medium"):
+        angle = st.slider("Turn", 0, ANGLES[-1], 90, ANGLES[1], format="%d°", key="turn", **KEPT)
+        circle, circle_code = choose_circle(subject.ffirst)
+    show_drawing(plots.draw_turn(subject.specimen, circle, angle), "turn")
+    show_python(
+        subject,
+        circle_code,
+        "before = explore.turned(specimen, 0).histogram(circle)[0]",
+        f"after = explore.turned(specimen, {angle}).histogram(circle)[0]",
+        'for kind in ("plain", "fourier"):',
+        "    x, y = (texture.histogram_features(h, circle.points, kind) for h in (before, after))",
+        '    print(f"{kind} drift {explore.drift(x, y):.1%}")',
+        "print(explore.drift_by_angle(specimen, ffirst))  # the chart",
+    )
 
-    @st.fragment
-    @plain_errors()
-    def look() -> None:
-        with st.container(horizontal=True, gap="medium"):
-            place = choose_pixel(specimen)
-        show_drawing(
-            plots.draw_scales(specimen, ffirst, *place), "scales", on_pixel=partial(move_pixel, specimen)
-        )
 
-    look()
-    live, chart, python = st.container(), st.container(), st.container()
+def _scale(subject: Subject, show_python: ShowPython) -> None:
+    _look(subject)
+    _zoom(subject, show_python)
+    drifts = drift_by_zoom(subject.specimen, subject.ffirst)
+    show_chart(plots.zoom_chart(drifts), "Drift against zoom, for one descriptor and for the closest pair")
 
-    @st.fragment
-    @plain_errors()
-    def magnify() -> None:
-        zoom = st.select_slider("Zoom", ZOOMS, 1.41, key="zoom", **KEPT)
-        show_drawing(plots.draw_zoom(specimen, ffirst, zoom), "zoom")
-        with python:
-            show_python(
-                subject,
-                "smoothed = [texture.smooth(specimen.grey, circle) for circle in ffirst.circles]",
-                "original = specimen.describe(ffirst).whole",
-                f"zoomed = explore.zoomed(specimen, {zoom}).describe(ffirst).whole",
-                "for descriptor in original:",
-                '    print(*(f"{drift:.1%}" for drift in explore.drift(descriptor, zoomed)))',
-            )
 
-    with live:
-        magnify()
-    with chart:
-        figure = plots.zoom_chart(drift_by_zoom(specimen, ffirst))
-        show_chart(figure, "Drift against zoom, for one descriptor and for the closest pair")
+@st.fragment
+@plain_errors()
+def _look(subject: Subject) -> None:
+    with st.container(horizontal=True, gap="medium"):
+        place = choose_pixel(subject.specimen)
+    drawing = plots.draw_scales(subject.specimen, subject.ffirst, *place)
+    show_drawing(drawing, "scales", on_pixel=partial(move_pixel, subject.specimen))
+
+
+@st.fragment
+@plain_errors()
+def _zoom(subject: Subject, show_python: ShowPython) -> None:
+    zoom = st.select_slider("Zoom", ZOOMS, 1.41, key="zoom", **KEPT)
+    show_drawing(plots.draw_zoom(subject.specimen, subject.ffirst, zoom), "zoom")
+    show_python(
+        subject,
+        "smoothed = [texture.smooth(specimen.grey, circle) for circle in ffirst.circles]",
+        "original = specimen.describe(ffirst).whole",
+        f"zoomed = explore.zoomed(specimen, {zoom}).describe(ffirst).whole",
+        "for descriptor in original:",
+        '    print(*(f"{drift:.1%}" for drift in explore.drift(descriptor, zoomed)))',
+    )
 
 
 ROTATION = Lesson(

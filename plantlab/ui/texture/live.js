@@ -1,19 +1,28 @@
 // Shows a drawing's panels and reports clicks: a cell's `data-pick`, or a picture's [row, column].
 const shown = new WeakMap()
 
+// Changes only what differs, so that pictures are not decoded again and the keyboard's focus stays put.
+function update(node, wanted) {
+  if (node.isEqualNode(wanted)) return
+  const alike = node.nodeName === wanted.nodeName && node.childNodes.length === wanted.childNodes.length
+  if (!alike || !node.attributes) return node.replaceWith(wanted)
+  for (const name of node.getAttributeNames()) if (!wanted.hasAttribute(name)) node.removeAttribute(name)
+  for (const { name, value } of wanted.attributes) if (node.getAttribute(name) !== value) node.setAttribute(name, value)
+  Array.from(wanted.childNodes).forEach((child, index) => update(node.childNodes[index], child))
+}
+
 export default function ({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector(".plantlab-drawing")
-  const focused = parentElement.activeElement?.dataset.pick
   const before = shown.get(root) ?? []
-
-  // Unchanged panels stay, so their pictures are not decoded again.
+  const parser = document.createElement("template")
   data.forEach((panel, index) => {
-    if (index >= before.length) root.insertAdjacentHTML("beforeend", panel)
-    else if (panel !== before[index]) root.children[index].outerHTML = panel
+    if (panel === before[index]) return
+    parser.innerHTML = panel
+    if (index < before.length) update(root.children[index], parser.content.firstChild)
+    else root.append(parser.content)
   })
   while (root.children.length > data.length) root.lastChild.remove()
   shown.set(root, data)
-  if (focused) root.querySelector(`[data-pick="${focused}"]`)?.focus({ preventScroll: true })
 
   root.onclick = event => {
     const cell = event.target.closest("[data-pick]")

@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.components.v2 import component
 
-from plantlab.plots.texture.drawing import STYLE, Drawing
+from plantlab.plots.drawing import STYLE, Drawing
 
 _mount = component(
     "plantlab_drawing",

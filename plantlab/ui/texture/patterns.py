@@ -6,19 +6,19 @@ import streamlit as st
 
 from plantlab import texture
 from plantlab.explore.pixels import inspect_pixel
-from plantlab.plots.texture.drawing import CODES
 from plantlab.plots.texture.histograms import draw_bin
+from plantlab.plots.texture.patterns import CODES
 from plantlab.plots.texture.pixels import draw_pixel
 from plantlab.ui.page import plain_errors
 from plantlab.ui.texture.controls import KEPT, choose_circle, choose_pixel, inside, move_pixel
-from plantlab.ui.texture.lesson import Lesson, show_python
+from plantlab.ui.texture.lesson import Lesson, ShowPython
 from plantlab.ui.texture.live import show_drawing
 from plantlab.ui.texture.subject import Subject
 
 
 @st.fragment
 @plain_errors()
-def _pixel(subject: Subject) -> None:
+def _pixel(subject: Subject, show_python: ShowPython) -> None:
     specimen = subject.specimen
     with st.container(horizontal=True, gap="medium"):
         row, column = choose_pixel(specimen)
@@ -38,7 +38,7 @@ def _pixel(subject: Subject) -> None:
 
 @st.fragment
 @plain_errors()
-def _histogram(subject: Subject) -> None:
+def _histogram(subject: Subject, show_python: ShowPython) -> None:
     specimen, points = subject.specimen, subject.ffirst.points
     last = texture.bin_count(points) - 1
     with st.container(horizontal=True, gap="medium"):

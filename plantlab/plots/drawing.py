@@ -1,15 +1,12 @@
 """Drawings as HTML and SVG. A browser redraws these in a few milliseconds, so they can follow a click."""
 
+import base64
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
-from plantlab.plots.style import GREEN, PURPLE
-
 STYLE = Path(__file__).with_name("drawing.css").read_text(encoding="utf-8")
-CODES = ("sign", "magnitude")
-CODE_COLOURS = {"sign": GREEN, "magnitude": PURPLE}
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,6 +43,11 @@ def panel(name: str, title: str, *content: str, note: str = "", width: int = 260
         data_panel=name,
         style=f"flex: {width} 1 {width}px",
     )
+
+
+def data_url(content: bytes, kind: str) -> str:
+    """A "jpeg" or "png" file as an address that holds it."""
+    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
 
 
 def svg(box: Sequence[float], label: str | None, *shapes: str, **attributes: object) -> str:
