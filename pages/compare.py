@@ -3,12 +3,12 @@ import streamlit as st
 
 from plantlab.experiments import Comparison, comparison_report, tables, wording
 from plantlab.experiments.commands import leaves_command
-from plantlab.experiments.standards import quoted_row
 from plantlab.text import markdown_text
 from plantlab.ui.compare import curves, why
-from plantlab.ui.compare.controls import choose_protocol, choose_settings, require_met
+from plantlab.ui.compare.controls import choose_protocol, require_met
 from plantlab.ui.compare.runs import fitted, side_by_side
 from plantlab.ui.page import plain_errors, start_page
+from plantlab.ui.paper_settings import choose_settings
 from plantlab.ui.pickers import choose_collection
 from plantlab.ui.results import IN_URL, report_download, show_table
 from plantlab.ui.widgets import csv_download
@@ -41,7 +41,7 @@ def show_results(unweighted: Comparison) -> None:
     current = unweighted.reweighted(weight)
     with table:
         show_table(tables.accuracy_table(current))
-        quoted = quoted_row(collection, current.protocol)
+        quoted = unweighted.quoted
         about = [
             f"Protocol: {current.protocol}.",
             wording.ACCURACY,
@@ -69,9 +69,13 @@ def show_results(unweighted: Comparison) -> None:
 
     st.subheader("Take it with you", anchor=False)
     with st.container(horizontal=True):
-        results = pd.concat([run.table() for run in (current, *others)])
-        csv_download(results, f"{collection.name}-accuracy", "Accuracy as CSV")
-        csv_download(current.predictions(), f"{collection.name}-answers", "Every answer as CSV")
+        everything = (current, *others)
+        csv_download(
+            lambda: pd.concat(run.table() for run in everything),
+            f"{collection.name}-accuracy",
+            "Accuracy as CSV",
+        )
+        csv_download(current.predictions, f"{collection.name}-answers", "Every answer as CSV")
         report_download(lambda: comparison_report(current, others, swept), f"{collection.name}-comparison")
     st.code(leaves_command(current, others), language="bash", wrap_lines=True)
     if current.problems:

@@ -8,9 +8,9 @@ start_page("Leaf", "Upload, photograph or pick a leaf to see its likeliest speci
 with st.spinner("Starting the lab"):
     from plantlab.leaf import LeafClassifier
     from plantlab.ui import models
-    from plantlab.ui.compare.controls import choose_settings
     from plantlab.ui.leaf.many import answer_table
     from plantlab.ui.leaf.workbench import workbench
+    from plantlab.ui.paper_settings import choose_settings
     from plantlab.ui.pickers import choose_collection, choose_photos
 
 left, right = st.columns(2)

@@ -82,7 +82,6 @@ def leaves(
 
     from plantlab import experiments, open_collection
     from plantlab.experiments.settings import NAMES, Settings, parse_setting
-    from plantlab.experiments.standards import quoted_row
 
     if sweep and learning_curve:
         raise PlantlabError("--sweep and --learning-curve each print their own table. Give one of them.")
@@ -114,7 +113,7 @@ def leaves(
         emit(pd.concat(tables, ignore_index=True), output_format)
         for line in dict.fromkeys(line for run in runs for line in (*run.problems, *run.notes)):
             note(line)
-        if settings.is_paper and (quoted := quoted_row(opened, plan)):
+        if quoted := runs[0].quoted:
             note(quoted.caption)
     else:
         emit(curve, output_format)

@@ -15,7 +15,7 @@ from plantlab.errors import PlantlabError
 from plantlab.experiments.describing import Described, describe_all, stages
 from plantlab.experiments.protocols import Protocol, Split, make_splits
 from plantlab.experiments.settings import Settings
-from plantlab.experiments.standards import default_protocol, quoted_row
+from plantlab.experiments.standards import Quoted, default_protocol, quoted_row
 from plantlab.experiments.statistics import paired_interval
 from plantlab.learn import REGIONS, VARIANTS, fuse
 
@@ -55,6 +55,11 @@ class Comparison:
         """The last one is the method's own answer."""
         return VARIANTS if self.settings.is_paper else tuple(self.outputs)
 
+    @cached_property
+    def quoted(self) -> Quoted | None:
+        """The paper's own figures, if this is its method on one of its sets."""
+        return quoted_row(self.collection, self.protocol) if self.settings.is_paper else None
+
     def probabilities(self, variant: str | None = None) -> np.ndarray:
         """(tests, species), adding up to one."""
         variant = variant or self.variants[-1]
@@ -66,17 +71,33 @@ class Comparison:
     def answers(self) -> dict[str, np.ndarray]:
         return {variant: self.probabilities(variant).argmax(axis=1) for variant in self.variants}
 
+    @cached_property
+    def accuracies(self) -> dict[str, tuple[float, float]]:
+        """Each variant's mean and standard deviation over the repeats. One repeat has no deviation."""
+        repeat, found = pd.factorize(self.repeats)[0], {}
+        for variant, answers in self.answers.items():
+            each = np.bincount(repeat, answers == self.truth) / np.bincount(repeat)
+            found[variant] = (float(each.mean()), float(each.std(ddof=1)) if len(each) > 1 else np.nan)
+        return found
+
     def reweighted(self, interior_weight: float) -> Comparison:
         """The same fitted models, fused with another weight."""
-        return replace(self, settings=replace(self.settings, interior_weight=interior_weight))
+        if interior_weight == self.settings.interior_weight:
+            return self
+        other = replace(self, settings=replace(self.settings, interior_weight=interior_weight))
+        # Only the fusions can change, and a slider waits on this.
+        fusions = {rule: other.probabilities(rule).argmax(axis=1) for rule in ("sum", "product")}
+        vars(other).update(
+            answers=self.answers | fusions, species=self.species, truth=self.truth, notes=self.notes
+        )
+        return other
 
     def table(self) -> pd.DataFrame:
         """Each variant's accuracy, from 0 to 1, as mean and deviation over the repeats."""
-        right = pd.DataFrame({variant: answers == self.truth for variant, answers in self.answers.items()})
-        by_repeat = right.groupby(self.repeats).mean()
-        table = pd.DataFrame({"accuracy": by_repeat.mean(), "deviation": by_repeat.std()})
-        table = table.assign(repeats=len(by_repeat), test_leaves=round(len(self.rows) / len(by_repeat)))
-        if self.settings.is_paper and (quoted := quoted_row(self.collection, self.protocol)):
+        repeats = len(np.unique(self.repeats))
+        table = pd.DataFrame(self.accuracies, index=["accuracy", "deviation"]).T
+        table = table.assign(repeats=repeats, test_leaves=round(len(self.rows) / repeats))
+        if quoted := self.quoted:
             table = table.assign(quoted_accuracy=quoted.accuracies, quoted_deviation=quoted.deviations)
         table = table.rename_axis("variant").reset_index()
         table.insert(0, "method", str(self.settings))
@@ -122,19 +143,17 @@ def compare(
     splits = make_splits(collection.table, collection.groups, protocol)
     classifier = settings.classifier
     classifier.new_learner()  # a method that is not installed says so before the long work
-    describing, adding_views, fitting = stages(progress, (3, 0 if settings.is_paper else 2, 2))
-    for_testing = for_training = describe_all(classifier.describe_photo, collection, describing)
-    if not settings.is_paper:
-        for_training = describe_all(classifier.describe_for_training, collection, adding_views)
+    describing, fitting = stages(progress, (3, 2))
+    described = describe_all(classifier.describe_photo, collection, describing)
 
-    labels, usable = _labels(collection), for_testing.usable & for_training.usable
+    labels, usable = _labels(collection), described.usable
     splits = [
         Split(each.repeat, each.train[usable[each.train]], each.test[usable[each.test]]) for each in splits
     ]
     splits = [split for split in splits if split.test.size and len(set(labels[split.train])) > 1]
     if not splits:
-        raise PlantlabError(f"Too few leaves are usable to train and test. {for_training.problems[0]}")
-    fit = partial(_fit_and_test, settings, for_training, for_testing, labels, collection.groups)
+        raise PlantlabError(f"Too few leaves are usable to train and test. {described.problems[0]}")
+    fit = partial(_fit_and_test, settings, described, labels, collection.groups)
     outputs = all_or_error(run_batch(fit, splits, fitting))
     return Comparison(
         collection,
@@ -143,7 +162,7 @@ def compare(
         rows=np.concatenate([split.test for split in splits]),
         repeats=np.concatenate([np.full(len(split.test), split.repeat) for split in splits]),
         outputs={name: np.concatenate([each[name] for each in outputs]) for name in outputs[0]},
-        problems=for_training.problems,
+        problems=described.problems,
     )
 
 
@@ -162,9 +181,10 @@ def paired(
 ) -> dict[str, float]:
     """`other` minus `base` over the tests that both made; real if its interval leaves out 0."""
     size = len(base.collection)
-    _, ours, theirs = np.intersect1d(
-        base.repeats * size + base.rows, other.repeats * size + other.rows, return_indices=True
-    )
+    ours = theirs = np.arange(len(base.rows))
+    if base.rows is not other.rows:
+        first, second = (run.repeats * size + run.rows for run in (base, other))
+        _, ours, theirs = np.intersect1d(first, second, assume_unique=True, return_indices=True)
     base_right = (base.answers[base_variant or base.variants[-1]] == base.truth)[ours]
     other_right = (other.answers[other_variant or other.variants[-1]] == other.truth)[theirs]
     gain = paired_interval(other_right.astype(int) - base_right, base.collection.groups[base.rows[ours]])
@@ -177,14 +197,13 @@ def _labels(collection: Collection) -> np.ndarray:
 
 def _fit_and_test(
     settings: Settings,
-    for_training: Described,
-    for_testing: Described,
+    described: Described,
     labels: np.ndarray,
     groups: np.ndarray,
     split: Split,
 ) -> dict[str, np.ndarray]:
     known, known_labels = np.unique(labels[split.train], return_inverse=True)
-    train, test = for_training.rows(split.train), for_testing.rows(split.test)
+    train, test = described.rows(split.train), described.rows(split.test)
     if settings.is_paper:
         said = {
             name: settings.learner.fit(train[name], known_labels).posteriors(test[name]) for name in REGIONS

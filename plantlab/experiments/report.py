@@ -16,7 +16,7 @@ from plantlab.experiments import diagnostics, tables, wording
 from plantlab.experiments.commands import leaves_command, sites_command
 from plantlab.experiments.comparison import Comparison
 from plantlab.experiments.sites.study import SiteStudy
-from plantlab.experiments.standards import TABLE_2_CAPTION, quoted_row
+from plantlab.experiments.standards import TABLE_2_CAPTION
 from plantlab.experiments.sweeps import TRAINING_LEAVES
 from plantlab.plots import compare as compare_plots
 from plantlab.plots import sites as site_plots
@@ -35,7 +35,7 @@ def comparison_report(
 ) -> str:
     """The report of a run, with runs to set beside it, and a table from `sweep` or `learning_curve`."""
     collection, answer = comparison.collection, comparison.variants[-1]
-    quoted = quoted_row(collection, comparison.protocol) if comparison.settings.is_paper else None
+    quoted = comparison.quoted
     text = [wording.ACCURACY, *([quoted.caption] if quoted else [])]
     sections = [Section(f"Accuracy: {comparison.settings}", text, tables.accuracy_table(comparison))]
     if others:

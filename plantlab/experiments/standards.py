@@ -22,15 +22,15 @@ class Quoted:
     dataset: str
     protocol: Protocol
     means: tuple[float, ...]
-    spreads: tuple[float, ...] | None
+    spreads: tuple[float, ...] = (float("nan"),) * 5
 
     @property
     def accuracies(self) -> list[float]:
         return [round(mean / 100, 3) for mean in self.means]
 
     @property
-    def deviations(self) -> list[float] | float:
-        return [round(spread / 100, 3) for spread in self.spreads] if self.spreads else float("nan")
+    def deviations(self) -> list[float]:
+        return [round(spread / 100, 3) for spread in self.spreads]
 
     @property
     def caption(self) -> str:
@@ -41,7 +41,7 @@ TABLE_1 = (
     Quoted("AFF", Protocol("count", 8), (97.8, 97.6, 98.9, 99.8, 100.0), (1.0, 1.4, 1.6, 0.5, 0.0)),
     Quoted("Flavia", Protocol("count", 40, 10), (98.9, 98.1, 98.9, 99.6, 99.7), (0.6, 0.8, 0.4, 0.3, 0.3)),
     Quoted("Flavia", Protocol("halves"), (98.4, 97.9, 98.4, 99.5, 99.4), (0.3, 0.4, 0.3, 0.2, 0.2)),
-    Quoted("Foliage", Protocol("given"), (98.6, 96.7, 96.1, 98.8, 99.0), None),
+    Quoted("Foliage", Protocol("given"), (98.6, 96.7, 96.1, 98.8, 99.0)),
     Quoted("Swedish", Protocol("count", 25), (99.7, 99.6, 98.8, 99.8, 99.8), (0.2, 0.4, 0.5, 0.3, 0.3)),
     Quoted("MEW", Protocol("halves"), (97.7, 96.9, 96.0, 98.7, 99.2), (0.3, 0.3, 0.4, 0.1, 0.1)),
 )

@@ -18,13 +18,10 @@ def percent(mean: float, deviation: float = np.nan) -> str:
 
 def accuracy_table(comparison: Comparison) -> pd.DataFrame:
     """The paper's Table 1, with each variant's paired difference from the method's own answer."""
-    table, answer = comparison.table(), comparison.variants[-1]
-    shown = {
-        "Variant": list(table["variant"]),
-        "Accuracy, %": list(map(percent, table["accuracy"], table["deviation"])),
-    }
-    if "quoted_accuracy" in table:
-        shown["Paper (quoted), %"] = list(map(percent, table["quoted_accuracy"], table["quoted_deviation"]))
+    answer, accuracies = comparison.variants[-1], comparison.accuracies
+    shown = {"Variant": list(accuracies), "Accuracy, %": [percent(*each) for each in accuracies.values()]}
+    if quoted := comparison.quoted:
+        shown["Paper (quoted), %"] = list(map(percent, quoted.accuracies, quoted.deviations))
     gaps = [paired(comparison, comparison, answer, variant) for variant in comparison.variants[:-1]]
     shown[f"Against {answer}"] = [*map(_difference, gaps), ""]
     return pd.DataFrame(shown)
@@ -34,11 +31,10 @@ def side_by_side_table(base: Comparison, others: Sequence[Comparison]) -> pd.Dat
     """Each run's own answer, and its paired difference from the first."""
     rows = []
     for run in (base, *others):
-        answer = run.table().iloc[-1]
         rows.append(
             {
                 "Run": str(run.settings),
-                "Accuracy, %": percent(answer["accuracy"], answer["deviation"]),
+                "Accuracy, %": percent(*run.accuracies[run.variants[-1]]),
                 "Against the first": "" if run is base else _difference(paired(base, run)),
             }
         )

@@ -9,8 +9,6 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from plantlab.cutout.masks import resized_mask
-from plantlab.leaf import regions
 from plantlab.plots.style import (
     BLUE,
     BORDER,
@@ -23,7 +21,6 @@ from plantlab.plots.style import (
     SKY,
     VERMILION,
     label,
-    rgb,
     styled,
 )
 
@@ -77,6 +74,7 @@ def confusion_matrix(cells: pd.DataFrame, species: Sequence[str] | np.ndarray) -
             marker={
                 "symbol": "square",
                 "color": colour,
+                "opacity": 1,
                 "size": pitch * (0.4 + 0.55 * np.sqrt(rows["share"])),
             },
             text=[
@@ -98,9 +96,9 @@ def confusion_matrix(cells: pd.DataFrame, species: Sequence[str] | np.ndarray) -
 def interior_against_border(points: pd.DataFrame) -> go.Figure:
     looks = {
         "both right": (GREY, "circle", 5),
+        "both wrong": (VERMILION, "x", 7),
         "only product right": (GREEN, "triangle-up", 12),
-        "only sum right": (ORANGE, "diamond", 11),
-        "both wrong": (VERMILION, "x", 9),
+        "only sum right": (SKY, "diamond", 10),
     }
     figure = go.Figure()
     for outcome, (colour, symbol, size) in looks.items():
@@ -138,13 +136,6 @@ def calibration_plot(bins: pd.DataFrame) -> go.Figure:
         title="Answers that were right, %"
     )
     return styled(figure, 400)
-
-
-def regions_picture(picture: np.ndarray, mask: np.ndarray, radius: float) -> np.ndarray:
-    drawn = picture.copy()
-    for region, colour in zip(regions(mask, radius), (INTERIOR, BORDER), strict=True):
-        drawn[resized_mask(region, picture.shape)] = rgb(colour)
-    return drawn
 
 
 def leaf_map(points: pd.DataFrame) -> go.Figure:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -71,11 +71,13 @@ def expert_settings(defaults: Mapping[str, Any], label: str = "Expert settings")
         )
 
 
-def csv_download(frame: pd.DataFrame, name: str, label: str = "Download as CSV") -> None:
+def csv_download(
+    frame: pd.DataFrame | Callable[[], pd.DataFrame], name: str, label: str = "Download as CSV"
+) -> None:
     """A button that saves the table; the file is made only when it is clicked."""
     st.download_button(
         label,
-        lambda: csv_bytes(frame),
+        lambda: csv_bytes(frame() if callable(frame) else frame),
         file_name=f"{file_name(name.removesuffix('.csv'))}.csv",
         mime="text/csv",
         key=f"_csv_{name}",

@@ -65,8 +65,6 @@ def test_pins_sweeps_and_a_link_that_restores_them(lab, page, tmp_path):
     settle(page)
     page.get_by_text("What if: the paper's settings").click()
     settle(page)
-    page.get_by_role("combobox", name="Codes").scroll_into_view_if_needed()
-    settle(page)
     choose(page, "Codes", "magnitude")
     changed = row(page, "product")[1]
     assert changed != pinned

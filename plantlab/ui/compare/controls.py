@@ -1,72 +1,18 @@
-"""The protocol and the paper's settings, all kept in the URL."""
+"""Choosing the protocol, which is kept in the URL."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 import streamlit as st
 
 from plantlab.data.collection import Collection
 from plantlab.experiments.protocols import MAX_REPEATS, Kind, Protocol, UnmetProtocol, make_splits
-from plantlab.experiments.settings import Settings
 from plantlab.experiments.standards import default_protocol, folds_beside, read_folds
 from plantlab.text import markdown_text
 from plantlab.ui.results import IN_URL
 from plantlab.ui.widgets import expert_settings
 
-
-@dataclass(frozen=True)
-class Knob:
-    label: str
-    values: tuple[Any, ...]
-    help: str
-
-
-KNOBS = {
-    "points": Knob("Neighbours, P", (4, 8, 12, 16, 24), "Samples on the circle around each pixel."),
-    "scales": Knob("Scales, c", (1, 2, 3, 4, 6, 8), "Adjacent radii that are joined into one descriptor."),
-    "descriptors": Knob(
-        "Descriptors, n_conc", (1, 2, 3, 4, 5), "Descriptors a leaf, each starting one radius further out."
-    ),
-    "radius_step": Knob(
-        "Radius step", (1.2, 1.3, 2**0.5, 1.6, 2.0), "Each radius over the last. The paper uses √2."
-    ),
-    "smoothing": Knob(
-        "Smoothing", (0.0, 0.5, 1.0, 1.5, 2.0), "Multiplies the width of the blur before sampling."
-    ),
-    "regularisation": Knob(
-        "Regularisation, λ",
-        (1e-9, 1e-7, 1e-5, 1e-3, 1e-2, 1e-1, 1.0),
-        "Larger values allow more training errors.",
-    ),
-    "codes": Knob(
-        "Codes", ("both", "sign", "magnitude"), "Whether a neighbour is brighter, or by how much, or both."
-    ),
-    "histogram": Knob(
-        "Histogram",
-        ("fourier", "invariant", "plain"),
-        "Fourier magnitudes; one bin for all rotations of a pattern; or raw counts, which change as a leaf "
-        "turns.",
-    ),
-    "feature_map": Knob(
-        "Feature map", ("chi2", "hellinger", "intersection", "none"), "How two histograms are compared."
-    ),
-    "solver": Knob(
-        "Classifier",
-        ("linear", "kernel", "neighbour"),
-        "A linear SVM on the mapped features, an SVM on the exact kernel, or the nearest neighbour.",
-    ),
-}
-_WORDS = {
-    "chi2": "χ²",
-    "fourier": "Fourier",
-    "invariant": "rotation-invariant",
-    "hellinger": "Hellinger",
-    "linear": "linear SVM",
-    "kernel": "exact-kernel SVM",
-    "neighbour": "nearest neighbour",
-}
 _USUAL = "Usual for this collection"
 _PROTOCOLS: dict[Kind, str] = {
     "count": "Training leaves a species",
@@ -75,19 +21,6 @@ _PROTOCOLS: dict[Kind, str] = {
     "given": "The collection's own split",
     "file": "Its file of folds",
 }
-
-
-def choose_settings() -> Settings:
-    defaults = {name: getattr(Settings, name) for name in KNOBS}
-    chosen: dict[str, Any] = {}
-    with expert_settings(defaults, "What if: the paper's settings"):
-        for name, knob in KNOBS.items():
-            shared = {"format_func": _shown, "key": name, "help": knob.help, **IN_URL}
-            if isinstance(defaults[name], str):
-                chosen[name] = st.selectbox(knob.label, knob.values, **shared)
-            else:
-                chosen[name] = st.select_slider(knob.label, knob.values, defaults[name], **shared)
-    return Settings("paper", **chosen)
 
 
 def choose_protocol(collection: Collection) -> Protocol:
@@ -156,7 +89,3 @@ def require_met(collection: Collection, protocol: Protocol) -> None:
             }
             st.button(f"Use {offer}", type="primary", on_click=lambda: st.session_state.update(widgets))
         st.stop()
-
-
-def _shown(value: Any) -> str:
-    return _WORDS.get(value, value) if isinstance(value, str) else f"{value:.3g}"

@@ -11,6 +11,7 @@ from plantlab.experiments import diagnostics, wording
 from plantlab.experiments.comparison import Comparison
 from plantlab.leaf import segment
 from plantlab.plots import compare as plots
+from plantlab.plots.leaves import regions_picture
 from plantlab.ui.compare.runs import run_key
 from plantlab.ui.results import show_figure
 from plantlab.ui.widgets import show_image, squared
@@ -56,7 +57,8 @@ def show_confusions(run: Comparison) -> None:
         st.caption(_LEGEND)
         for row, count in list(counts.items())[(page - 1) * _LEAVES_A_PAGE :][:_LEAVES_A_PAGE]:
             with shown:
-                _show_leaf(run, row, f"{count} of its {(run.rows == row).sum()} tests")
+                tests = (run.rows == row).sum()
+                _show_leaf(run, row, f"{count} of its {tests} tests" if tests > 1 else "its only test")
 
 
 def show_fusion(run: Comparison) -> None:
@@ -106,5 +108,5 @@ def _show_leaf(run: Comparison, row: Any, detail: object) -> None:
     """The photo and its interior and border at two radii, as in the paper's figure 10."""
     photo = run.collection.photos[row]
     pixels, mask = photo.pixels(300), segment(photo, run.settings.method)
-    overlays = [plots.regions_picture(pixels, mask, radius) for radius in _FIGURE_10_RADII]
+    overlays = [regions_picture(pixels, mask, radius) for radius in _FIGURE_10_RADII]
     show_image(np.hstack([squared(picture) for picture in (pixels, *overlays)]), f"{photo.name}: {detail}")
