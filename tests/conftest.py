@@ -96,3 +96,13 @@ def page(browser):
     context.set_default_timeout(120_000)
     yield context.new_page()
     context.close()
+
+
+@pytest.fixture(scope="session")
+def few_leaves(private_folders):
+    """Three kinds of generated leaves: four plants of each, with two leaves a plant."""
+    from plantlab import open_collection
+    from plantlab.data.practice.leaves import practice_leaves
+
+    kinds = ["Practice maple", "Practice oak", "Practice willow"]
+    return open_collection(practice_leaves(kinds=kinds, plants_a_side=2))

@@ -28,6 +28,6 @@ app.add_typer(evaluate, name="evaluate")
 def main() -> None:
     try:
         app(prog_name="plantlab")
-    except PlantlabError as error:
+    except (PlantlabError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(1)
