@@ -57,8 +57,13 @@ class Collection:
         return f"<Collection {self.name!r}: {self.summary}>"
 
     def _repr_html_(self) -> str:
+        from plantlab.plots.gallery import gallery
+
         heading = f"<p><b>{escape(self.name)}</b>: {self.summary}. {escape(self.credit or '')}</p>"
-        return str(heading + self.counts.to_html(index=False, max_rows=20))
+        firsts = self.table["species"].dropna().drop_duplicates().head(10)
+        pictures = gallery(((name, self.photos[row]) for row, name in firsts.items()), height=110)
+        counts = self.counts.to_html(index=False, max_rows=200)
+        return f"{heading}{pictures._repr_html_()}<details><summary>Counts</summary>{counts}</details>"
 
     @property
     def summary(self) -> str:

@@ -18,6 +18,7 @@ from plantlab.experiments.settings import Settings
 from plantlab.experiments.standards import Quoted, default_protocol, quoted_row
 from plantlab.experiments.statistics import paired_interval
 from plantlab.learn import REGIONS, VARIANTS, fuse
+from plantlab.plots.drawing import paragraphs
 
 FUSED = "fused"
 
@@ -129,7 +130,8 @@ class Comparison:
         return f"{self.collection.name}: {self.protocol}\n{self.table().to_string(index=False)}"
 
     def _repr_html_(self) -> str:
-        return str(self.table().to_html(index=False, na_rep="", float_format="{:.3f}".format))
+        table = self.table().to_html(index=False, na_rep="", float_format="{:.3f}".format)
+        return paragraphs([f"{self.collection.name}: {self.protocol}"]) + str(table) + paragraphs(self.notes)
 
 
 def compare(

@@ -24,6 +24,7 @@ from plantlab.flower.neighbours import TOP, held_out_rates, top_five_rates, weig
 from plantlab.flower.paper_features import APPROACHES, FEATURE_GROUPS, FEATURE_NAMES, feature_columns
 from plantlab.images import Photo
 from plantlab.learn import Learner, Parts, stack_parts
+from plantlab.plots.drawing import paragraphs
 
 TEN_FOLDS = Protocol("folds", folds=10, repeats=1)
 TOP_COLUMNS = [f"top_{count}" for count in range(1, TOP + 1)]
@@ -49,6 +50,11 @@ class FlowerEvaluation:
     weights: pd.DataFrame
     outlines: pd.DataFrame
     problems: list[str]
+
+    def _repr_html_(self) -> str:
+        tables = (table for table in (self.recognition, self.outlines) if len(table))
+        shown = (table.to_html(index=False, na_rep="", float_format="{:.3f}".format) for table in tables)
+        return "".join(shown) + paragraphs(self.problems)
 
 
 def evaluate_flowers(

@@ -50,6 +50,14 @@ class Outline:
         points = (self.trace.edge_points + 0.5) * self.shape / self.working_mask.shape - 0.5
         return {side: (row, column) for side, (row, column) in zip(SIDES, points.tolist(), strict=True)}
 
+    def _repr_html_(self) -> str:
+        from plantlab.plots.flowers import with_flower
+        from plantlab.plots.gallery import gallery
+
+        return gallery(
+            {f"Outline in the box {self.box}": with_flower(self.working_image, self)}
+        )._repr_html_()
+
 
 def segment(
     image: ImageSource,

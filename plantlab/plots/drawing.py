@@ -45,6 +45,10 @@ def panel(name: str, title: str, *content: str, note: str = "", width: int = 260
     )
 
 
+def paragraphs(texts: Iterable[str]) -> str:
+    return "".join(tag("p", escape(text)) for text in texts)
+
+
 def data_url(content: bytes, kind: str) -> str:
     """A "jpeg" or "png" file as an address that holds it."""
     return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"

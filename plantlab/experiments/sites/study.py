@@ -24,6 +24,7 @@ from plantlab.experiments.sites.selection import LEAST_PLANTS, Sides, assign_sid
 from plantlab.experiments.sites.verdict import HEADLINE, Finding
 from plantlab.images import ImageSource, Photo
 from plantlab.learn import VARIANTS, Parts, stack_parts
+from plantlab.plots.drawing import paragraphs
 
 UNREADABLE = "no leaf could be read in the image"
 _BACKGROUND = "background"
@@ -101,7 +102,10 @@ class SiteStudy:
         return f"{self.sides.divide}\n{self.summary().to_string(index=False)}"
 
     def _repr_html_(self) -> str:
-        return str(self.summary().to_html(index=False))
+        notes = [f"{species}. {finding.sentence}" for species, finding in self.findings.items()]
+        if self.sides.collection.generated:
+            notes.append("These leaves are generated, so the figures say nothing about real plants.")
+        return str(self.summary().to_html(index=False)) + paragraphs(notes)
 
 
 def study_sites(
