@@ -45,7 +45,7 @@ def locate(source: str | os.PathLike[str]) -> Path:
     names = ", ".join(entry.name for entry in known_collections())
     raise PlantlabError(
         f"{source}: no such folder, archive or collection. Give a path or one of these: {names}. "
-        "`plantlab download` fetches published sets."
+        'The command "plantlab download" fetches published sets.'
     )
 
 

@@ -23,6 +23,9 @@ _PAGES = {
 
 
 def lab_pages() -> list[Any]:
+    """Set up the browser tab and return the pages for `st.navigation`."""
+    # An emoji, because the browser would fetch a Material icon from the internet.
+    st.set_page_config(page_icon="🌿", layout="wide")
     st.session_state["_has_navigation"] = True
     return [
         st.Page(LAB_FOLDER / "pages" / f"{name}.py", title=title, icon=f":material/{icon}:")

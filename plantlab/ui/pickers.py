@@ -68,6 +68,12 @@ def choose_photos(
     def receive(files: list[UploadedFile]) -> None:
         uploads[kind] = as_photos(files)
 
+    def receive_snapshot(files: list[UploadedFile]) -> None:
+        receive(files)
+        st.session_state["_snapshots"] = snapshots + 1  # a new key closes the camera
+
+    snapshots = st.session_state.get("_snapshots", 0)
+
     left, right = st.columns(2)
     with left:
         label = f"Upload {key} photos" if many else f"Upload a {key} photo"
@@ -97,11 +103,11 @@ def choose_photos(
                 on_click=lambda: pick_row(kind, collection, random.randrange(len(collection))),
             )
             camera = st.popover(
-                "Camera", icon=":material/photo_camera:", key=f"_camera_{key}", on_change="rerun"
+                "Camera", icon=":material/photo_camera:", key=f"_camera_{snapshots}", on_change="rerun"
             )
         if camera.open:  # the browser asks for the camera as soon as the widget exists
             with camera:
-                camera_box(f"Photograph a {key}", f"camera_{key}", receive)
+                camera_box(f"Photograph a {key}", f"camera_{key}", receive_snapshot)
     return choices
 
 

@@ -1,6 +1,9 @@
 """Take files from the browser, so that they outlive the widget and count against one limit."""
 
+import threading
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -11,6 +14,8 @@ from plantlab.images import Photo
 from plantlab.ui.access import is_shared
 from plantlab.ui.page import show_error
 
+Receiver = Callable[[list[UploadedFile]], None]
+
 OWNER_MB = 250
 GUEST_MB = 50
 FILES_OF_THAT_SIZE = 4  # one drop may hold this many times the limit on a file
@@ -20,66 +25,82 @@ def upload_limit_mb() -> int:
     return GUEST_MB if is_shared() else OWNER_MB
 
 
+@dataclass
+class _Inbox:
+    """One uploader's state. It is a plain object because any use of the session state can end a page run."""
+
+    key: str
+    drops: int = 0
+    refusal: str | None = None
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+    @property
+    def widget(self) -> str:
+        """A new key gives an empty widget."""
+        return f"{self.key}_{self.drops}"
+
+
 def upload_box(
     label: str,
     key: str,
-    receive: Callable[[list[UploadedFile]], None],
+    receive: Receiver,
     *,
     many: bool = False,
     types: Sequence[str] | None = None,
     disabled: bool = False,
 ) -> None:
-    """An uploader that hands each drop to `receive`, before the page runs, and is then empty again."""
-    widget = _fresh_key(key)
-    st.file_uploader(
+    """An uploader that hands each drop to `receive`, before the page runs, and is then empty again.
+
+    If a click interrupts `receive`, it gets the same drop again.
+    """
+    uploader = partial(
+        st.file_uploader,
         label,
         type=types,
         accept_multiple_files=many,
-        key=widget,
         max_upload_size=upload_limit_mb(),
-        on_change=_hand_over,
-        args=(key, widget, receive),
         disabled=disabled,
     )
-    _show_refusal(key)
+    _draw(uploader, key, receive)
 
 
-def camera_box(label: str, key: str, receive: Callable[[list[UploadedFile]], None]) -> None:
-    widget = _fresh_key(key)
-    st.camera_input(label, key=widget, on_change=_hand_over, args=(key, widget, receive))
+def camera_box(label: str, key: str, receive: Receiver) -> None:
+    _draw(partial(st.camera_input, label), key, receive)
 
 
 def as_photos(files: list[UploadedFile]) -> list[Photo]:
     return [Photo.of(file.getvalue(), file.name) for file in files]
 
 
-def _show_refusal(key: str) -> None:
-    if error := st.session_state.pop(f"_{key}_error", None):
-        show_error(error)
+def _draw(uploader: Callable[..., object], key: str, receive: Receiver) -> None:
+    inbox = st.session_state.setdefault(f"_inbox_{key}", _Inbox(key))
+    hand_over = partial(_hand_over, inbox, inbox.widget, receive)
+    # A newer page run does not repeat the callback of the one that it cut short.
+    if uploader(key=inbox.widget, on_change=hand_over) and hand_over():
+        st.rerun()
+    if inbox.refusal:
+        show_error(PlantlabError(inbox.refusal))
+        inbox.refusal = None
 
 
-def _fresh_key(key: str) -> str:
-    return f"{key}_{st.session_state.get(f'_{key}_drops', 0)}"
-
-
-def _hand_over(key: str, widget: str, receive: Callable[[list[UploadedFile]], None]) -> None:
-    dropped = st.session_state[widget]
+def _hand_over(inbox: _Inbox, widget: str, receive: Receiver) -> bool:
+    """Whether the widget's drop has been dealt with, now or by another run."""
+    dropped = st.session_state.get(widget)
     dropped = dropped if isinstance(dropped, list) else [dropped]
     files = [file for file in dropped if isinstance(file, UploadedFile)]
-    if not files:
-        return
-    st.session_state[f"_{key}_drops"] = st.session_state.get(f"_{key}_drops", 0) + 1
     limit = FILES_OF_THAT_SIZE * upload_limit_mb()
-    try:
-        if sum(file.size for file in files) > limit * 2**20:
-            raise PlantlabError(
-                f"These files are over the limit of {limit} MB at a time. Drop fewer at once."
-            )
-        receive(files)
-    except PlantlabError as error:
-        st.session_state[f"_{key}_error"] = PlantlabError(str(error))
-    finally:
-        # Streamlit would keep every file ever dropped until the session ends.
-        if context := get_script_run_ctx():
-            for file in files:
-                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+    with inbox.lock:
+        if not files or inbox.widget != widget:
+            return inbox.widget != widget
+        try:
+            if sum(file.size for file in files) > limit * 2**20:
+                raise PlantlabError(f"These files are over the limit of {limit} MB at a time. Drop fewer.")
+            receive(files)
+        except PlantlabError as error:
+            inbox.refusal = str(error)
+        inbox.drops += 1
+    # Streamlit would keep every file ever dropped until the session ends.
+    if context := get_script_run_ctx():
+        for file in files:
+            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+    return True

@@ -7,6 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from plantlab.ui.pickers import choose_collection, choose_photos
+from plantlab.ui.uploads import upload_box
 from plantlab.ui.widgets import expert_settings, show_image
 from plantlab.ui.work import run_once
 
@@ -43,6 +44,16 @@ def photos():
 
 def other():
     st.title("Other")
+
+    def receive_slowly(files):
+        (FOLDER / "upload.begun").touch()
+        while not (FOLDER / "upload.go").exists():
+            time.sleep(0.05)
+        st.session_state["received"] = files[0].name
+
+    upload_box("Slow upload", "slow", receive_slowly)
+    st.button("Something else")
+    st.text(f"received {st.session_state.get('received')}")
 
 
 st.navigation([st.Page(photos, title="Photos"), st.Page(other, title="Other")], position="top").run()

@@ -89,3 +89,15 @@ def test_work_is_shared_and_can_be_cancelled(shell, page, name, place):
     (folder / f"{name}.go").touch()
     expect(texts(other).last).to_have_text(f"finished {name}")
     assert (folder / f"{name}.runs").read_text() == "xx"
+
+
+def test_a_click_while_an_upload_is_taken_in_does_not_lose_it(shell, page):
+    url, folder = shell
+    visit(page, f"{url}/other")
+    page.locator("input[type=file]").set_input_files(folder / "first-leaves/ash/1.jpg")
+    while not (folder / "upload.begun").exists():
+        page.wait_for_timeout(50)
+    press(page, "Something else")
+    page.wait_for_timeout(500)
+    (folder / "upload.go").touch()
+    expect(texts(page)).to_have_text("received 1.jpg", timeout=20_000)

@@ -95,13 +95,19 @@ def new_collection(kind: str) -> None:
             except PlantlabError as error:
                 show_error(error)
     with columns[1]:
+        imported: dict[str, tuple[str, Path]] = st.session_state.setdefault("_imported", {})
 
         def receive(files: list[UploadedFile]) -> None:
-            made = import_zip(files[0], files[0].name, kind, home_for_new_collections(), room_left(0))
-            shelf.select(made.kind or kind, made.source)
+            (file,) = files
+            if file.file_id not in imported:
+                made = import_zip(file, file.name, kind, home_for_new_collections(), room_left(0))
+                imported[file.file_id] = made.kind or kind, made.source
+            shelf.select(*imported[file.file_id])
             st.session_state["_next_tab"] = "Gallery"
 
-        upload_box("Upload a ZIP with a folder per species, or a sheet", "import_zip", receive, types=["zip"])
+        upload_box(
+            "Upload a ZIP of species folders, or of photos and a sheet", "import_zip", receive, types=["zip"]
+        )
     if not is_shared():
         with columns[2]:
             _open_folder(kind)
