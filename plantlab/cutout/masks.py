@@ -38,7 +38,7 @@ def resized_mask(mask: Mask, shape: Shape) -> Mask:
 
 def overlap(first: Mask, second: Mask) -> float:
     """Intersection over union."""
-    return np.count_nonzero(first & second) / max(1, np.count_nonzero(first | second))
+    return int(np.count_nonzero(first & second)) / max(1, int(np.count_nonzero(first | second)))
 
 
 def edge_distance(first: Mask, second: Mask) -> float:

@@ -78,7 +78,7 @@ class Patterns:
             np.full_like(radius, 0.3),
             3 * level,
             0.1 * np.log(total / usual + 0.1),
-            colour - np.float32([0.6, 0, 0]),
+            colour - np.array([0.6, 0, 0], np.float32),
             2 * colours.std(axis=1),
             0.4 * (radius - 0.65),
             0.5 * np.exp(-np.square(radius / 0.3)),

@@ -145,7 +145,7 @@ def _with_marks(picture: Pixels, sheet: _Sheet, box: Box | None) -> Pixels:
     for keep, tool in ((True, TOOLS["keep"]), (False, TOOLS["drop"])):
         if lines := [stroke.points * scale for stroke in marks.strokes if stroke.keep == keep]:
             picture = with_lines(picture, lines, tool.colour, BRUSH - 3)
-    return with_lines(picture, [marks.line * scale], YELLOW) if marks.line else picture
+    return with_lines(picture, [np.array(marks.line) * scale], YELLOW) if marks.line else picture
 
 
 def _canvas(key: str, sheet: _Sheet, picture: Pixels, name: str) -> None:

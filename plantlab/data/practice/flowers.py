@@ -65,7 +65,7 @@ def draw_flower(
     centre = complex(*(np.array(canvas.shape[1::-1]) * random.uniform(0.43, 0.57, 2)))
     tilt, heading = random.uniform(0.78, 1), np.exp(2j * np.pi * random.random())
 
-    def paint(outline: NDArray[np.complex128], colour: NDArray[np.float64]) -> None:
+    def paint(outline: np.ndarray, colour: NDArray[np.float64]) -> None:
         points = centre + length * heading * (outline.real + 1j * tilt * outline.imag)
         corners = np.rint(np.column_stack([points.real, points.imag])).astype(np.int32)
         cv2.fillPoly(canvas, [corners], (*np.clip(colour, 0, 255).tolist(), 255))
