@@ -7,18 +7,25 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from plantlab.text import file_name, markdown_text
+from plantlab.text import file_name
 
 if TYPE_CHECKING:
     import pandas as pd
     from plotly.graph_objects import Figure
 
 IN_URL: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
+_TABLE_STYLE = """<style>
+.plantlab-table { overflow-x: auto; font-size: 0.9rem; font-variant-numeric: tabular-nums }
+.plantlab-table table { width: 100%; border-collapse: collapse }
+.plantlab-table :is(th, td) { padding: 0.3rem 0.5rem; border-bottom: 1px solid #8884 }
+.plantlab-table th { font-weight: 600 }
+</style>"""
 
 
 def show_table(table: pd.DataFrame) -> None:
-    """A small table as selectable text. Streamlit reads its cells as Markdown, so they are escaped."""
-    st.table(table.map(markdown_text), hide_index=True, border="horizontal")
+    """A small table as selectable text. `st.table` runs Markdown on every cell, too slowly for a slider."""
+    cells = table.to_html(index=False, border=0, justify="left", na_rep="")
+    st.html(f'{_TABLE_STYLE}<div class="plantlab-table">{cells}</div>')
 
 
 def show_figure(figure: Figure, key: str, on_click: Callable[[dict[str, Any]], None] | None = None) -> None:
