@@ -17,7 +17,7 @@ _PAPER = Ffirst()
 
 def drift(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Σ|x − y| / Σ(x + y) along the last axis: 0 for equal features, 1 for those with nothing in common."""
-    return np.abs(first - second).sum(-1) / np.maximum((first + second).sum(-1), 1e-12)
+    return np.abs(first - second).sum(-1, dtype=float) / np.maximum((first + second).sum(-1), 1e-12)
 
 
 def drift_by_angle(specimen: Specimen, ffirst: Ffirst = _PAPER) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Protocol
 
 import streamlit as st
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 
-_DETAILS = {"What you should see": "visibility", "Formulas": "function", "Python": "code"}
+_DETAILS = ("What you should see", "Formulas", "Python")
 
 
 class ShowPython(Protocol):
@@ -38,13 +38,7 @@ def show_lesson(lesson: Lesson, subject: Subject) -> None:
     st.subheader(lesson.title, anchor=False)
     st.markdown(f"{lesson.text}\n\n:material/science: **Try this.** {lesson.to_try}")
     live = st.container()
-    detail = st.pills(
-        "More on this step",
-        list(_DETAILS),
-        format_func=lambda name: f":material/{_DETAILS[name]}: {name}",
-        key="more",
-        **KEPT,
-    )
+    detail = st.pills("More on this step", _DETAILS, key="more", **KEPT)
     box = st.container(border=detail != "Python") if detail else None
     if box and detail != "Python":
         box.markdown(lesson.formulas if detail == "Formulas" else lesson.outcome)
@@ -58,7 +52,9 @@ def show_lesson(lesson: Lesson, subject: Subject) -> None:
 
 
 def _script(subject: Subject, lines: tuple[str, ...]) -> str:
-    changed = {name: value for name, value in vars(subject.ffirst).items() if value != getattr(Ffirst, name)}
+    changed = {
+        name: value for name, value in asdict(subject.ffirst).items() if value != getattr(Ffirst, name)
+    }
     settings = ", ".join(f"{name}={value}" for name, value in changed.items())
     body = "\n".join([f"specimen = {subject.code}", f"ffirst = leaf.Ffirst({settings})", *lines])
     modules = [name for name in ("explore", "leaf", "learn", "texture", "training") if f"{name}." in body]
