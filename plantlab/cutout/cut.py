@@ -5,10 +5,11 @@ from typing import Literal
 
 import numpy as np
 
+from plantlab.cutout.colours import to_lab
 from plantlab.cutout.edge import sharpen
 from plantlab.cutout.marks import Box, Stroke, box_size, checked_box, grown_box, scaled_box
 from plantlab.cutout.masks import Mask, bounding_box, resized_mask
-from plantlab.cutout.rough import rough_cut
+from plantlab.cutout.rough import petal_prior, rough_cut
 from plantlab.cutout.view import View
 from plantlab.errors import PlantlabError
 from plantlab.images import Pixels
@@ -59,7 +60,7 @@ def propose_box(image: Pixels, subject: Subject = "flower") -> Box:
     whole = (0, 0, image.shape[1], image.shape[0])
     view = View(image, whole, ROUGH_SIZE / box_size(whole), whole, ())
     mask = rough_cut(view, subject == "flower", boxed=False).mask
-    if not mask.any():
+    if not mask.any() or (subject == "flower" and _is_close_up(view, mask)):
         return whole
     box = grown_box(scaled_box(bounding_box(mask), mask.shape, image.shape), 0.1, image.shape)
     return box if min(box[2] - box[0], box[3] - box[1]) >= 16 else whole
@@ -72,6 +73,13 @@ def check_contrast(image: Pixels, box: Box, name: str) -> None:
     sample = image[top:bottom:step, left:right:step]
     if max(np.ptp(sample[..., channel]) for channel in range(3)) < FLAT_RANGE:
         raise PlantlabError(f"{name} is one flat colour in the box. Choose another box or another photo.")
+
+
+def _is_close_up(view: View, found: Mask) -> bool:
+    """Whether petals surround what was found, which is then only the centre of a frame-filling flower."""
+    petals = petal_prior(to_lab(view.pixels))
+    around, corners = petals[~found & (view.radius < 1)], petals[view.radius > 1.2]
+    return bool(around.size and np.median(around) > -0.3 and around.mean() > corners.mean() + 0.05)
 
 
 def _holding(box: Box, strokes: Sequence[Stroke], shape: tuple[int, ...]) -> Box:

@@ -33,10 +33,12 @@ def rough_cut(view: View, flower: bool, boxed: bool = True) -> Rough:
     """The object in a view. If not `boxed`, nobody drew the box, so it may be small and off centre."""
     lab = colours.to_lab(view.pixels)
     prior = _position_prior(view, lab, boxed) + _stroke_prior(view, lab)
-    if flower:
-        prior += _petal_prior(lab)
-    bins = colours.colour_bins(lab)
-    surroundings = colours.density(bins, _surroundings(view, boxed))
+    petals = petal_prior(lab) if flower else np.zeros_like(prior)
+    prior += petals
+    bins, sample = colours.colour_bins(lab), _surroundings(view, boxed)
+    if boxed and view.rim.any():
+        sample[view.rim] *= _rim_trust(view, bins, sample, petals)
+    surroundings = colours.density(bins, sample)
     cut = partial(_cut, view, bins, surroundings, colours.boundary_costs(lab))
     generous = cut(prior)
     if not boxed:
@@ -76,6 +78,13 @@ def _surroundings(view: View, boxed: bool) -> Field:
     return (beyond + corners + outskirts + 3 * view.dropped).astype(np.float32)
 
 
+def _rim_trust(view: View, bins: np.ndarray, sample: Field, petals: Field) -> Field:
+    """An object cut by the frame lies on the rim too: doubt petal colours, and those common further in."""
+    further_in = ((view.radius > 0.3) & (view.radius < 0.7)).astype(np.float32)
+    around, within = (colours.density(bins, weights)[bins[view.rim]] for weights in (sample, further_in))
+    return np.exp(-5 * np.clip(petals[view.rim] + 0.2, 0, 1)) * (around / (around + 3 * within) + 1e-3) ** 2
+
+
 def _position_prior(view: View, lab: np.ndarray, boxed: bool) -> Field:
     """The object is central, and an edge separates it from the surroundings."""
     barrier = _colour_barrier(lab, ~view.inside | (view.rim & (view.radius > 1.15)))
@@ -84,7 +93,7 @@ def _position_prior(view: View, lab: np.ndarray, boxed: bool) -> Field:
     return (central + enclosed - view.rim).astype(np.float32)
 
 
-def _petal_prior(lab: np.ndarray) -> Field:
+def petal_prior(lab: np.ndarray) -> Field:
     """Petals tend to be vivid or bright, and not the green of foliage."""
     lightness, red, yellow = cv2.split(lab.astype(np.float32) - np.array([0, 128, 128], np.float32))
     chroma, hue = cv2.cartToPolar(red, yellow, angleInDegrees=True)

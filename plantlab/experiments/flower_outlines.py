@@ -103,4 +103,4 @@ def _scores(job: tuple[Photo, Box | None, Path]) -> cache.Arrays:
             "wrong": ~np.array([truth.is_on_edge(point) for point in paper.edge_points.values()]),
         }
 
-    return cache.remember(photo, "flower-outline-scores/1", (box, Photo.of(path).digest), compute)
+    return cache.remember(photo, "flower-outline-scores/2", (box, Photo.of(path).digest), compute)

@@ -203,7 +203,7 @@ def _jobs(collection: Collection, use_boxes: bool) -> list[Job]:
 
 def _describe(classifier: FlowerClassifier, job: Job) -> Parts:
     classifier.describe_photo(*job)  # a photo that either method refuses is left out of every row
-    return cache.remember(job[0], "flower-baselines/1", job[1], lambda: _paper_descriptions(job))
+    return cache.remember(job[0], "flower-baselines/2", job[1], lambda: _paper_descriptions(job))
 
 
 def _paper_descriptions(job: Job) -> Parts:

@@ -81,7 +81,7 @@ def test_box_outline_species_edge_point_and_a_change_of_photo(garden, page, shar
     truth = Truth.read(shared_data / "oxford17-trimaps" / daisy["file"][4:].replace(".jpg", ".png"))
     rows, columns = np.nonzero(truth.flower)
     extent = np.array([(columns.min(), rows.min()), (columns.max(), rows.max())]) / size
-    corners = np.clip(extent + [[-0.05], [0.05]], 0.01, 0.99)
+    corners = np.clip(np.add(extent, [[-0.05], [0.05]]), 0.01, 0.99)
 
     visit(page, garden[1])
     page.locator("input[type=file]").first.set_input_files(tmp_path / "phone.jpg")

@@ -75,6 +75,14 @@ def test_a_small_flower_off_centre_is_proposed():
     assert right - left < 75
 
 
+@pytest.mark.parametrize("name", ["Practice anemone", "Practice sunflower", "Practice cosmos"])
+def test_a_close_up_is_not_reduced_to_its_centre(name):
+    image, exact = draw_flower(KINDS[name], np.random.default_rng(2))
+    left, top, right, bottom = bounding_box(exact)
+    window = np.s_[top + 25 : bottom - 25, left + 25 : right - 25]
+    assert overlap(cut_out(image[window], propose_box(image[window])), exact[window]) > 0.9
+
+
 def test_a_background_stroke_removes_a_whole_neighbour_of_the_same_colour():
     image, (wanted, neighbour) = discs((110, 100, 55, (240, 210, 30)), (210, 100, 38, (240, 210, 30)))
     box = (40, 30, 260, 170)
