@@ -29,7 +29,9 @@ _WATCH = """root => {
       observer.disconnect()
       await Promise.all([...root.querySelectorAll("img")].map(image => image.decode().catch(() => {})))
       requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)))
-    }).observe(root, { subtree: true, childList: true, characterData: true, attributeFilter: ["src", "href"] })
+    }).observe(root, {
+      subtree: true, childList: true, characterData: true, attributeFilter: ["src", "href"],
+    })
   }, { once: true, capture: true }))
 }"""
 

@@ -12,7 +12,7 @@ start_page("Texture", "How Ffirst gets from a leaf's pixels to its species, in s
 from plantlab.explore.pixels import telling_pixel  # noqa: E402
 from plantlab.ui.texture import decision, differences, invariance, patterns  # noqa: E402
 from plantlab.ui.texture.controls import KEPT, choose_settings  # noqa: E402
-from plantlab.ui.texture.lesson import show_lesson  # noqa: E402
+from plantlab.ui.texture.lesson import next_button, show_lesson  # noqa: E402
 from plantlab.ui.texture.subject import choose_subject  # noqa: E402
 
 STEPS = {
@@ -46,14 +46,8 @@ with lesson:
 
 if step == names[-1]:
     st.page_link(
-        "pages/compare.py", label="Next: measure it on a whole collection", icon=":material/arrow_forward:"
+        "pages/compare.py", label="Next: test it on a whole collection", icon=":material/arrow_forward:"
     )
 else:
     following = names[names.index(step) + 1]
-    st.button(
-        f"Next: {STEPS[following].title}",
-        type="primary",
-        icon=":material/arrow_forward:",
-        on_click=st.session_state.update,
-        args=({"step": following},),
-    )
+    next_button(f"Next: {STEPS[following].title}", following)

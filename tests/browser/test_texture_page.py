@@ -33,11 +33,11 @@ def numbers(table):
 
 def click_pixel(picture, row, column):
     picture.scroll_into_view_if_needed()
-    x, y = picture.evaluate(
-        "(svg, [x, y]) => { const at = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()); return [at.x, at.y] }",
+    at = picture.evaluate(
+        "(svg, [x, y]) => new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()).toJSON()",
         [column, row],
     )
-    picture.page.mouse.click(x, y)
+    picture.page.mouse.click(at["x"], at["y"])
 
 
 def test_a_clicked_pixel_shows_the_papers_values_and_a_link_restores_it(lab, page):
@@ -76,6 +76,13 @@ def test_a_clicked_pixel_shows_the_papers_values_and_a_link_restores_it(lab, pag
         expect(panel(page, name).locator(".marked")).to_contain_text(f"{100 * alike.mean():.1f}")
 
     expect(page).to_have_url(re.compile(f"column={column}"))
+    visit(page, page.url)
+    assert np.array_equal(numbers(panel(page, "samples")), shown)
+
+    page.get_by_text("Gravel", exact=True).click()
+    expect(panel(page, "picture").get_by_role("img")).to_have_accessible_name("gravel")
+    settle(page)
+    shown = numbers(panel(page, "samples"))
     visit(page, page.url)
     assert np.array_equal(numbers(panel(page, "samples")), shown)
     assert hosts - {None} == {"127.0.0.1"}
@@ -117,7 +124,9 @@ def test_each_steps_python_gives_what_the_page_shows(lab, page, picture):
     def step(name):
         page.get_by_role("button", name="Next:").click()
         expect(page).to_have_url(re.compile(f"step={name}"))
-        return printed_by_the_python(page)
+        printed = printed_by_the_python(page)
+        expect(page.get_by_role("heading", level=3)).to_be_in_viewport(timeout=20_000)
+        return printed
 
     visit(page, f"{lab}/texture?{picture}&more=Python&radius=2.8&turn=30&zoom=2.0&noise=4&weight=0.3")
     printed = printed_by_the_python(page)

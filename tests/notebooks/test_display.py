@@ -31,7 +31,9 @@ def test_a_collection_shows_each_species_and_keeps_names_as_text(leaves, tmp_pat
 
 def test_results_on_generated_leaves_say_so(leaves):
     protocol = experiments.Protocol(folds=2, repeats=1)
-    assert "are generated" in experiments.compare(leaves, experiments.Settings("paper"), protocol)._repr_html_()
+    assert (
+        "are generated" in experiments.compare(leaves, experiments.Settings("paper"), protocol)._repr_html_()
+    )
     study = experiments.study_sites(leaves)._repr_html_()
     assert "are generated" in study
     assert "Practice oak. Too few trees" in study

@@ -51,10 +51,12 @@ def draw_pair(
     circle, panels = ffirst.circles[scale], []
     for name, specimen in (("first", first), ("second", second)):
         interior, border = regions(specimen.mask, circle.radius, circle.points)
-        marks = layer(interior, INTERIOR, 0.25), layer(border, BORDER, 0.9)
+        marks = layer(interior, INTERIOR, 0.35), layer(border, BORDER)
         share = border.sum() / max(specimen.mask.sum(), 1)
         note = f"At radius {circle.radius:.1f}, {share:.0%} of it is border."
-        panels.append(panel(name, specimen.name, picture(specimen, *marks, height=320), note=note, width=240))
+        panels.append(
+            panel(name, specimen.name, picture(specimen, *marks, height=380, grey=True), note=note, width=240)
+        )
     drifts = drift_by_scale(first, second, ffirst)
     content = _drift_table(drifts, scale)
     note = f"They differ most in {_largest(drifts)}."

@@ -1,8 +1,11 @@
 """Steps 5 and 6: what moves the descriptor, and what tells two leaves apart."""
 
+from contextlib import suppress
+
 import pandas as pd
 import streamlit as st
 
+from plantlab.errors import PlantlabError
 from plantlab.explore.changes import Changes
 from plantlab.explore.decision import decide
 from plantlab.explore.specimen import SURFACES, Specimen
@@ -13,7 +16,7 @@ from plantlab.ui.texture.invariance import DRIFT
 from plantlab.ui.texture.lesson import Lesson, ShowPython
 from plantlab.ui.texture.live import show_drawing
 from plantlab.ui.texture.model import paper_model
-from plantlab.ui.texture.subject import Subject
+from plantlab.ui.texture.subject import UNLABELLED, Subject
 
 _UNCHANGED = vars(Changes())
 _SLIDERS: dict[str, tuple[str, float, float, float, str]] = {
@@ -33,13 +36,14 @@ def _changes(subject: Subject, show_python: ShowPython) -> None:
     @st.fragment
     @plain_errors()
     def change() -> None:
-        chosen = {}
-        *columns, last = st.columns(len(_SLIDERS) + 1, vertical_alignment="center")
-        for column, (key, (label, low, high, step, help)) in zip(columns, _SLIDERS.items(), strict=True):
-            chosen[key] = column.slider(label, low, high, _UNCHANGED[key], step, key=key, help=help, **KEPT)
-        last.button(
-            "Reset", icon=":material/restart_alt:", on_click=lambda: st.session_state.update(_UNCHANGED)
-        )
+        with st.container(horizontal=True, gap="medium", vertical_alignment="center"):
+            chosen = {
+                key: st.slider(label, low, high, _UNCHANGED[key], step, key=key, help=help, width=160, **KEPT)
+                for key, (label, low, high, step, help) in _SLIDERS.items()
+            }
+            st.button(
+                "Reset", icon=":material/restart_alt:", on_click=st.session_state.update, args=(_UNCHANGED,)
+            )
         changed = Changes(**chosen).apply(specimen)
         answers = pd.DataFrame({"before": before, "after": decide(model, changed).probabilities()["product"]})
         show_drawing(draw_changes(specimen, changed, subject.ffirst, answers.loc[before.index]), "changes")
@@ -82,10 +86,12 @@ def _choose_second(subject: Subject) -> Subject:
     if collection is None:
         others = [name for name in SURFACES if name != subject.specimen.name]
         return Subject.of_surface(st.selectbox("Compare with", others, key="surface", **KEPT))
-    names = collection.counts["species"].tolist()
+    labels = collection.table["species"].fillna(UNLABELLED)
+    names = sorted(labels.unique())
     other = next((at for at, name in enumerate(names) if name != subject.specimen.name), 0)
-    species = st.selectbox("Compare with", names, other, key="second", **KEPT)
-    rows = (collection.table["species"] == species).to_numpy().nonzero()[0]
+    rows = (
+        (labels == st.selectbox("Compare with", names, other, key="second", **KEPT)).to_numpy().nonzero()[0]
+    )
     number = st.number_input("Its leaf number", 1, len(rows), key="number", width=140, **KEPT)
     return Subject.of_row(collection, int(rows[number - 1]))
 
@@ -97,7 +103,10 @@ def _relative(subject: Subject, second: Subject) -> Specimen | None:
         return None
     same_species = (collection.table["species"] == name).to_numpy()
     rows = (same_species & (collection.groups != collection.groups[subject.row])).nonzero()[0]
-    return Subject.of_row(collection, int(rows[0])).specimen if len(rows) else None
+    for row in rows[:3]:
+        with suppress(PlantlabError):  # a photo that nobody asked for must not spoil the step
+            return Subject.of_row(collection, int(row)).specimen
+    return None
 
 
 CHANGES = Lesson(
@@ -128,13 +137,13 @@ whole numbers 0 to 255.
 PAIR = Lesson(
     title="Where two leaves differ",
     text="At each radius, a pixel whose whole circle lies on the leaf is **interior** (blue), and the rest "
-    "are **border** (orange). The interior's histograms describe veins and surface; the border's, teeth and "
+    "are **border** (red). The interior's histograms describe veins and surface; the border's, teeth and "
     "lobes. The stronger a cell’s colour, the more that region and radius tell these two apart.",
     to_try="Compare a toothed leaf with a smooth-edged one, then with another of its own species. Click a "
     "column to see the regions at that radius.",
-    outcome="Teeth show in the border rows, at radii near their own size, and different veins in the "
-    "interior rows. Leaves of one species drift too: only what exceeds that is evidence. As neither region "
-    "wins for every pair, Ffirst keeps both.",
+    outcome="Teeth and lobes show in the border rows, and different veins or surfaces in the interior rows. "
+    "Leaves of one species drift too: only what exceeds that is evidence. As neither region wins for every "
+    "pair, Ffirst keeps both.",
     formulas=r"""
 For the leaf's pixels $\mathbb{A}$, and the samples $x_p$ around a pixel $x$ at one radius (section 4):
 

@@ -17,6 +17,15 @@ if TYPE_CHECKING:
 
 
 _DETAILS = ("What you should see", "Formulas", "Python")
+_SCROLL_UP = """<script>
+window.scrollToSteps ??= event => {
+  if (!event.target.closest(".st-key-next_step button")) return
+  const steps = document.querySelector(".st-key-step")
+  steps.style.scrollMarginTop = "5rem"
+  steps.scrollIntoView()
+}
+document.addEventListener("click", window.scrollToSteps, true)
+</script>"""
 
 
 class ShowPython(Protocol):
@@ -68,3 +77,16 @@ def show_chart(figure: Figure, description: str) -> None:
     # On a phone, a chart that can be dragged would swallow the scrolling.
     figure.update_layout(dragmode=False)
     st.plotly_chart(figure, config={"displayModeBar": False}, alt=description)
+
+
+def next_button(label: str, step: str) -> None:
+    """A button at the foot of the page that sets the widget "step", and scrolls back up to it."""
+    st.button(
+        label,
+        key="next_step",
+        type="primary",
+        icon=":material/arrow_forward:",
+        on_click=st.session_state.update,
+        args=({"step": step},),
+    )
+    st.html(_SCROLL_UP, unsafe_allow_javascript=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 import streamlit as st
@@ -17,6 +18,8 @@ from plantlab.ui.pickers import choose_collection, choose_photos
 
 if TYPE_CHECKING:
     from plantlab.data.collection import Collection
+
+UNLABELLED = "Unlabelled"
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,7 @@ class Subject:
         whole: bool = False,
         max_side: int = WORKING_SIDE,
     ) -> Subject:
-        name = photo.name if row is None else str(collection.table["species"][row])
+        name = photo.name if row is None else str(collection.table["species"].fillna(UNLABELLED)[row])
         return cls(_specimen(photo, photo.digest, name, whole, max_side), collection, photo, row, max_side)
 
     def as_trained(self) -> Subject:
@@ -127,7 +130,7 @@ def choose_subject() -> Subject:
     if row is None:
         origin = markdown_text(f"{photo.name}. A link cannot carry an upload.")
     else:
-        origin = markdown_text(f"{subject.specimen.name} ({collection.table['file'][row]}).")
+        origin = markdown_text(f"{subject.specimen.name} ({PurePath(photo.name).name}).")
     left.caption(" ".join([origin, *notes]))
     return subject
 
