@@ -22,38 +22,19 @@ VIEWS_OF_ANY_RUN = {
 }
 
 
-@st.fragment
-@plain_errors()
-def show_results(unweighted: Comparison) -> None:
-    collection = unweighted.collection
-    st.subheader("The paper's five variants", anchor=False)
-    table = st.container()
-    weight = st.slider(
-        "Weight of the interior in the sum and the product",
-        0.0,
-        1.0,
-        0.5,
-        0.05,
-        key="interior_weight",
-        help="0 listens only to the border and 1 only to the interior. The paper weighs them equally.",
-        **IN_URL,
-    )
-    current = unweighted.reweighted(weight)
-    with table:
-        show_table(tables.accuracy_table(current))
-        quoted = unweighted.quoted
-        about = [
-            f"Protocol: {current.protocol}.",
-            wording.ACCURACY,
-            quoted.caption if quoted else "",
-            *current.notes,
-        ]
-        st.caption(markdown_text(" ".join(about)))
+@st.fragment(key="table")
+def show_variants(unweighted: Comparison) -> None:
+    show_table(tables.accuracy_table(unweighted.reweighted(st.session_state["interior_weight"])))
 
+
+@st.fragment(key="views")
+@plain_errors()
+def show_views(unweighted: Comparison) -> None:
+    collection, current = unweighted.collection, unweighted.reweighted(st.session_state["interior_weight"])
     names = ["Side by side", "Sweep", "Interior and border", *VIEWS_OF_ANY_RUN]
     tabs = dict(zip(names, st.tabs(names, key="view", bind="query-params"), strict=True))
     with tabs["Side by side"]:
-        others = side_by_side(current)
+        others = side_by_side(current, on_show=bool(tabs["Side by side"].open))
     swept = None
     if tabs["Sweep"].open:
         with tabs["Sweep"]:
@@ -95,4 +76,22 @@ with controls:
     settings = choose_settings()
 with results:
     require_met(chosen, protocol)
-    show_results(fitted(chosen, settings, protocol))
+    run = fitted(chosen, settings, protocol)
+    st.subheader("The paper's five variants", anchor=False)
+    table = st.container()
+    about = [f"Protocol: {protocol}.", wording.ACCURACY, run.quoted.caption if run.quoted else "", *run.notes]
+    st.caption(markdown_text(" ".join(about)))
+    st.slider(
+        "Weight of the interior in the sum and the product",
+        0.0,
+        1.0,
+        0.5,
+        0.05,
+        key="interior_weight",
+        help="0 listens only to the border and 1 only to the interior. The paper weighs them equally.",
+        on_change=lambda: st.rerun(["table", "views"]),
+        **IN_URL,
+    )
+    with table:
+        show_variants(run)
+    show_views(run)

@@ -63,11 +63,10 @@ with controls:
     seed = choose_seed()
 with specimens:
     show_specimens(sides)
-
-st.subheader("Results", anchor=False)
-study = studied(sides, seed)
-show_table(study.summary())
-st.caption(wording.SPLITS)
+    st.subheader("Results", anchor=False)
+    study = studied(sides, seed)
+    show_table(study.summary())
+    st.caption(wording.SPLITS)
 show_figure(splits_plot(study), "splits")
 
 st.subheader("One species", anchor=False)

@@ -42,7 +42,7 @@ def specimen_map(sides: Sides) -> go.Figure:
             marker={
                 "color": colour,
                 "symbol": symbol,
-                "size": 8 + 3 * np.log2(rows["plants"]),
+                "size": 10 + 2.5 * np.log2(rows["plants"]),
                 "opacity": 0.8,
             },
             text=[
@@ -54,7 +54,8 @@ def specimen_map(sides: Sides) -> go.Figure:
             hoverinfo="text",
         )
     # With no outlines to go by, names show where things are: that of the largest place in each neighbourhood.
-    named = places[places["site"] != ""].sort_values("plants", ascending=False)
+    named = places[~places["site"].isin(["", *divide.names])]
+    named = named.sort_values("plants", ascending=False).drop_duplicates("site")
     named = named[~(named[["latitude", "longitude"]] // np.array([2, 8])).duplicated()].head(8)
     figure.update_layout(
         annotations=[
@@ -75,7 +76,7 @@ def specimen_map(sides: Sides) -> go.Figure:
     stretch = 1 / max(0.2, np.cos(np.radians(table["latitude"].median()))) if len(table) else 1
     figure.update_xaxes(title="Longitude", ticksuffix="°", showgrid=True, zeroline=False)
     figure.update_yaxes(title="Latitude", ticksuffix="°", scaleanchor="x", scaleratio=stretch, zeroline=False)
-    return styled(figure.update_layout(showlegend=True, legend_itemsizing="constant"), 400)
+    return styled(figure.update_layout(showlegend=True, legend_itemsizing="constant"), 340)
 
 
 def splits_plot(study: SiteStudy) -> go.Figure:

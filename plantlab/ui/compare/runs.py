@@ -12,7 +12,7 @@ from plantlab.experiments import tables, wording
 from plantlab.experiments.comparison import Comparison, compare
 from plantlab.experiments.protocols import Protocol
 from plantlab.experiments.settings import Settings
-from plantlab.text import markdown_text
+from plantlab.ui.jobs import JOBS
 from plantlab.ui.page import show_error
 from plantlab.ui.results import IN_URL, show_table
 from plantlab.ui.work import run_once
@@ -35,15 +35,18 @@ def fitted(
     """The comparison for these settings. The fusion weight is no part of the key, so it refits nothing."""
     base = settings.before_fusion
     return run_once(
-        run_key(collection, "compare", base, protocol),
+        _key(collection, settings, protocol),
         f"Training and testing {'a pinned run' if on_cancel else 'the method'} ({base.method})",
         lambda progress: compare(collection, base, protocol, progress),
         on_cancel=on_cancel,
     ).reweighted(settings.interior_weight)
 
 
-def side_by_side(current: Comparison) -> list[Comparison]:
-    """The pinned runs, on the current splits, with their paired differences from the current run."""
+def side_by_side(current: Comparison, on_show: bool) -> list[Comparison]:
+    """The pinned runs, on the current splits, with their paired differences from the current run.
+
+    Unless this is `on_show`, it draws no tables and waits for nothing, so other views stay usable meanwhile.
+    """
     # A widget's value cannot change once it is drawn, so a cancelled pin is dropped on the next run.
     if cancelled := st.session_state.pop("_unpin", None):
         st.session_state[_PINS] = [pin for pin in st.session_state.get(_PINS, []) if pin != cancelled]
@@ -71,17 +74,26 @@ def side_by_side(current: Comparison) -> list[Comparison]:
     for pin in pins:
         try:
             settings = Settings.parse(pin)
-            others.append(fitted(current.collection, settings, current.protocol, _unpin(pin)))
+            if on_show or JOBS.result(_key(current.collection, settings, current.protocol)):
+                others.append(fitted(current.collection, settings, current.protocol, _unpin(pin)))
         except PlantlabError as error:
             show_error(error)
-    if others:
-        show_table(tables.side_by_side_table(current, others))
-        st.caption(markdown_text(wording.SIDE_BY_SIDE))
+    if others and on_show:
+        _show_differences(current, others)
+    return others
+
+
+def _show_differences(current: Comparison, others: list[Comparison]) -> None:
+    show_table(tables.side_by_side_table(current, others))
+    st.caption(wording.SIDE_BY_SIDE)
     for other in others:
         if not other.settings.is_paper:
             st.markdown(f"**The parts of {other.settings.method}**")
             show_table(tables.accuracy_table(other))
-    return others
+
+
+def _key(collection: Collection, settings: Settings, protocol: Protocol) -> tuple[object, ...]:
+    return run_key(collection, "compare", settings.before_fusion, protocol)
 
 
 def _unpin(pin: str) -> Callable[[], None]:
