@@ -1,5 +1,6 @@
 """Run one function over many items on every core, or on a Dask cluster."""
 
+import warnings
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
@@ -10,6 +11,9 @@ from plantlab.errors import PlantlabError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Progress = Callable[[int, int], None]
+
+# Cancelling is a feature here, not the waste that joblib warns of.
+warnings.filterwarnings("ignore", r"\d+ tasks .*(cancelled|not used)", UserWarning, "joblib")
 
 
 def run_batch(

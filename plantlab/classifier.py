@@ -47,10 +47,6 @@ class ImageClassifier(ClassifierMixin, BaseEstimator):
         """The named parts of one photo's description, (views, d) each."""
         raise NotImplementedError
 
-    def describe_for_training(self, photo: Photo, box: Box | None = None) -> Parts:
-        """`describe_photo`, followed by any further views that only training needs."""
-        return self.describe_photo(photo, box)
-
     def feature_names(self, parts: Parts) -> list[str]:
         """A name for each value of one photo's description."""
         return [f"{name}_{index}" for name, values in parts.items() for index in range(values.size)]
@@ -104,7 +100,7 @@ class ImageClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def _study(self, job: tuple[Photo, Box | None]) -> tuple[Parts, np.ndarray]:
-        return self.describe_for_training(*job), thumbnail(job[0])
+        return self.describe_photo(*job), thumbnail(job[0])
 
     def _describe(self, job: tuple[Photo, Box | None]) -> Parts:
         return self.describe_photo(*job)

@@ -1,7 +1,7 @@
 """Ffirst: multi-scale texture descriptors of a leaf's interior and border (Šulc and Matas, sections 3 and 4)."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 from numbers import Integral
 
 import numpy as np
@@ -57,10 +57,9 @@ class Ffirst:
             raise PlantlabError(f"radius_step is {self.radius_step}. Use a value above 1 and at most 4.")
         _ = self.circles  # each checks its own settings
 
-    @cached_property
-    def circles(self) -> list[Circle]:
-        count = self.scales + self.descriptors - 1
-        return [Circle(self.points, self.radius_step**index, self.smoothing) for index in range(count)]
+    @property
+    def circles(self) -> tuple[Circle, ...]:
+        return _circles(self.points, self.radius_step, self.smoothing, self.scales + self.descriptors - 1)
 
     @property
     def feature_names(self) -> list[str]:
@@ -93,6 +92,12 @@ class Ffirst:
         )
         windows = np.arange(self.descriptors)[:, None] + np.arange(self.scales)
         return LeafTexture(*features[:, windows].reshape(3, self.descriptors, -1))
+
+
+@lru_cache(maxsize=32)
+def _circles(points: int, step: float, smoothing: float, count: int) -> tuple[Circle, ...]:
+    """Shared, so that each circle works out its taps once and not for every image."""
+    return tuple(Circle(points, float(step**index), float(smoothing)) for index in range(count))
 
 
 def regions(mask: np.ndarray, radius: float, points: int = 8) -> tuple[np.ndarray, np.ndarray]:

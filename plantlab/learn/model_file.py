@@ -1,6 +1,7 @@
 """Model files: a ZIP of NumPy arrays and one JSON manifest. Opening one runs no code from it."""
 
 import dataclasses
+import hashlib
 import io
 import json
 import zipfile
@@ -15,17 +16,23 @@ FORMAT = "plantlab-model"
 VERSION = 1
 MAX_BYTES = 2 * 2**30
 _MANIFEST = "model.json"
+_CHECKSUM = "sha256"
 
 
 def write_model(content: dict[str, Any], file: BinaryIO) -> None:
     names = {cls: name for name, cls in STORED_TYPES.items()}
+    checksum = hashlib.sha256()
     with zipfile.ZipFile(file, "w") as archive:
+
+        def add(member: str, data: bytes) -> None:
+            checksum.update(data)
+            archive.writestr(member, data)
 
         def packed(value: Any) -> Any:
             if isinstance(value, np.ndarray):
-                member = f"{len(archive.filelist)}.npy"
-                with archive.open(member, "w", force_zip64=True) as stream:
-                    np.save(stream, value, allow_pickle=False)
+                member, buffer = f"{len(archive.filelist)}.npy", io.BytesIO()
+                np.save(buffer, value, allow_pickle=False)
+                add(member, buffer.getvalue())
                 return {"array": member}
             if type(value) in names:
                 fields = {
@@ -38,9 +45,8 @@ def write_model(content: dict[str, Any], file: BinaryIO) -> None:
                 return [packed(item) for item in value]
             return value.item() if isinstance(value, np.generic) else value
 
-        archive.writestr(
-            _MANIFEST, json.dumps({"format": FORMAT, "version": VERSION, "model": packed(content)})
-        )
+        add(_MANIFEST, json.dumps({"format": FORMAT, "version": VERSION, "model": packed(content)}).encode())
+        archive.writestr(_CHECKSUM, checksum.hexdigest())
 
 
 def read_model(file: BinaryIO, name: str) -> dict[str, Any]:
@@ -59,7 +65,12 @@ def read_model(file: BinaryIO, name: str) -> dict[str, Any]:
             raise ValueError("another format")
         if manifest["version"] > VERSION:
             raise PlantlabError(f"{name} was saved by a newer plantlab. Upgrade plantlab to open it.")
-        unread = set(archive.namelist())
+        unread = {member.filename: archive.read(member) for member in members}
+        expected, checksum = unread.pop(_CHECKSUM), hashlib.sha256()
+        for data in unread.values():
+            checksum.update(data)
+        if checksum.hexdigest().encode() != expected:
+            raise ValueError("altered since it was written")
 
         def unpacked(value: Any) -> Any:
             if isinstance(value, list):
@@ -67,9 +78,7 @@ def read_model(file: BinaryIO, name: str) -> dict[str, Any]:
             if not isinstance(value, dict):
                 return value
             if "array" in value:
-                unread.remove(value["array"])
-                # Reading the whole member first verifies its checksum before its header is believed.
-                return np.load(io.BytesIO(archive.read(value["array"])), allow_pickle=False)
+                return np.load(io.BytesIO(unread.pop(value["array"])), allow_pickle=False)
             fields = {key: unpacked(item) for key, item in value["fields"].items()}
             return STORED_TYPES[value["type"]](**fields) if "type" in value else fields
 

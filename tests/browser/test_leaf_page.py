@@ -73,14 +73,15 @@ def test_many_photos_give_a_table_and_a_bad_one_a_message(page, url, leaves, tmp
     upload(page, tmp_path / "notes.jpg", leaves(2, 70), leaves(13, 70))
     expect(page.get_by_text("notes.jpg is not a readable")).to_be_visible()
     with page.expect_download() as download:
-        page.get_by_role("button", name="Download as CSV").first.click()
+        page.get_by_test_id("stDownloadButton").get_by_role("button").first.click()
     assert pd.read_csv(download.value.path())["species"].fillna("").tolist() == ["", "maple", "lime"]
 
 
 def test_a_model_is_saved_and_loaded(page, url, leaves):
     visit(page, url)
     page.get_by_text("Save or load a model").click()
-    click(page, "button", "Train a model to save")
+    if page.get_by_text("Train a model to save").count():  # unless an upload has had it trained
+        click(page, "button", "Train a model to save")
     with page.expect_download() as download:
         page.get_by_role("button", name="Save the model").click()
     assert len(load_model(download.value.path()).training_.files) == 48

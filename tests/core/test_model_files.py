@@ -1,3 +1,4 @@
+import hashlib
 import io
 import json
 import os
@@ -48,17 +49,24 @@ def test_the_file_holds_only_json_and_plain_arrays_and_no_full_path(few_leaves, 
     leaf.LeafClassifier().fit(few_leaves.paths, few_leaves.table["species"]).save(tmp_path / "model")
     with zipfile.ZipFile(tmp_path / "model") as archive:
         manifest = archive.read("model.json").decode()
-        arrays = [np.load(archive.open(name)) for name in archive.namelist() if name != "model.json"]
+        arrays = [np.load(archive.open(name)) for name in archive.namelist() if name.endswith(".npy")]
     assert json.loads(manifest)["version"] == 1
     assert {array.dtype.kind for array in arrays} <= set("fiub")
     assert few_leaves.root.name not in manifest
 
 
 def test_a_pickle_is_never_opened(saved):
-    buffer = io.BytesIO()
+    buffer, checksum = io.BytesIO(), hashlib.sha256()
     np.save(buffer, np.array([{}], object), allow_pickle=True)
-    with pytest.raises(PlantlabError, match="not a plantlab model"):
-        load_model(rewritten(saved, lambda name, old: buffer.getvalue() if name == "0.npy" else old))
+
+    def with_pickle(name, old):
+        new = {"0.npy": buffer.getvalue(), "sha256": checksum.hexdigest().encode()}.get(name, old)
+        checksum.update(new)
+        return new
+
+    with pytest.raises(PlantlabError, match="not a plantlab model") as refusal:
+        load_model(rewritten(saved, with_pickle))
+    assert "allow_pickle" in str(refusal.value.__cause__)
 
 
 def test_a_newer_version_and_a_missing_file_are_named(saved):
@@ -69,8 +77,8 @@ def test_a_newer_version_and_a_missing_file_are_named(saved):
 
 
 @posix_only
-@pytest.mark.parametrize("inside", [False, True], ids=["the file", "a member, with a true checksum"])
-def test_damage_gives_only_plantlab_errors(saved, few_leaves, inside):
+@pytest.mark.parametrize("inside", [False, True], ids=["the file", "a member, rezipped"])
+def test_damage_gives_only_plantlab_errors(model, saved, few_leaves, inside):
     from tests.data.damaging import damaged
 
     refused = 0
@@ -82,9 +90,8 @@ def test_damage_gives_only_plantlab_errors(saved, few_leaves, inside):
             return damaged(old, rng) if name == member else old
 
         try:
-            with np.errstate(all="ignore"):
-                loaded = load_model(rewritten(saved, change) if inside else damaged(saved.read_bytes(), rng))
-                loaded.identify(few_leaves.paths[1])
+            loaded = load_model(rewritten(saved, change) if inside else damaged(saved.read_bytes(), rng))
+            assert loaded.identify(few_leaves.paths[1]) == model.identify(few_leaves.paths[1])
         except PlantlabError:
             refused += 1
     assert refused > 80

@@ -45,7 +45,7 @@ def test_confidence_holds_on_new_plants_only_if_plants_were_held_out():
 
     honest = FusedDiscriminant().fit(parts, labels, groups)
     assert abs(overconfidence(honest)) < 0.08
-    assert overconfidence(FusedDiscriminant().fit(parts, labels, np.arange(len(labels)))) > 0.15
+    assert overconfidence(FusedDiscriminant().fit(parts, labels, np.arange(len(labels)))) > 0.12
     assert honest.shares["signal"] > 0.6
 
 

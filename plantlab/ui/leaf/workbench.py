@@ -74,7 +74,7 @@ def workbench(choice: Choice, collection: Collection, classifier: LeafClassifier
         st.markdown("**Size of the blade**")
         measuring.show_measurements(photo, found, marks)
 
-    with right, plain_errors():
+    with right, st.container(key="leaf_answer"), plain_errors():
         model = (
             classifier
             if is_loaded
