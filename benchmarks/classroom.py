@@ -93,17 +93,17 @@ def main() -> None:
             tables = compare(pages, url)
             print(f"{GUESTS} guests: the lab holds {lab.memory_info().rss / 1e9:.2f} GB")
             started = Counter(line.partition("Started: ")[2] for line in log.read_text().splitlines())
+            print(
+                f"Different shortlists: {len(set(map(tuple, together)))}; different comparison tables: {len(tables)}"
+            )
+            for label, runs in started.items():
+                if label:
+                    print(f"  {runs} × {label}")
             for page in pages[1:]:
                 page.close()
             alone = [identify(pages[:1], url, [photo])[0] for photo in photos[:GUESTS]]
     same = sum(first == second for first, second in zip(together, alone, strict=True))
     print(f"Shortlists equal to those of a lone visitor: {same} of {GUESTS}")
-    print(
-        f"Different shortlists: {len(set(map(tuple, together)))}; different comparison tables: {len(tables)}"
-    )
-    for label, runs in started.items():
-        if label:
-            print(f"  {runs} × {label}")
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from plantlab.data.records import BOX, Box
+from plantlab.grouping import group_numbers
 from plantlab.images import Photo, file_stamp
 
 Stamps = dict[Path, tuple[int, int] | None]
@@ -86,18 +87,8 @@ class Collection:
 
     @cached_property
     def groups(self) -> NDArray[np.intp]:
-        """A number for each row, shared by the rows of one plant and by identical images.
-
-        A plant's name counts within its species, so that every species may have a "tree 1".
-        """
-        from scipy.cluster.hierarchy import DisjointSet
-
-        joined = DisjointSet(range(len(self)))
-        for key in (["digest"], ["species", "plant"]):
-            for rows in self.table.groupby(key).indices.values():
-                for row in rows[1:]:
-                    joined.merge(int(rows[0]), int(row))
-        return np.asarray(pd.factorize(np.array([joined[row] for row in range(len(self))], int))[0])
+        """A number for each row, shared by the rows of one plant and by identical images."""
+        return group_numbers(self.table["digest"], self.table["species"], self.table["plant"])
 
     @cached_property
     def fingerprint(self) -> str:

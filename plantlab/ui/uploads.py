@@ -75,8 +75,15 @@ def as_photos(files: list[UploadedFile]) -> list[Photo]:
 def _draw(uploader: Callable[..., object], key: str, receive: Receiver) -> None:
     inbox = st.session_state.setdefault(f"_inbox_{key}", _Inbox(key))
     hand_over = partial(_hand_over, inbox, inbox.widget, receive)
+
+    def on_change() -> None:
+        context = get_script_run_ctx()
+        # A drop can arrive with a fragment's own update, which would redraw only that fragment.
+        if hand_over() and context and context.fragment_ids_this_run:
+            st.rerun()
+
     # A newer page run does not repeat the callback of the one that it cut short.
-    if uploader(key=inbox.widget, on_change=hand_over) and hand_over():
+    if uploader(key=inbox.widget, on_change=on_change) and hand_over():
         st.rerun()
     if inbox.refusal:
         show_error(PlantlabError(inbox.refusal))

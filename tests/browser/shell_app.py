@@ -53,6 +53,7 @@ def other():
 
     upload_box("Slow upload", "slow", receive_slowly)
     st.button("Something else")
+    st.fragment(lambda: st.button("In a fragment"))()
     st.text(f"received {st.session_state.get('received')}")
 
 

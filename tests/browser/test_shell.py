@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from tests.browser.driving import choose, settle, visit
 from tests.conftest import running_lab
@@ -101,3 +102,30 @@ def test_a_click_while_an_upload_is_taken_in_does_not_lose_it(shell, page):
     page.wait_for_timeout(500)
     (folder / "upload.go").touch()
     expect(texts(page)).to_have_text("received 1.jpg", timeout=20_000)
+
+
+def test_an_upload_that_arrives_with_a_fragments_update_redraws_the_page(shell, page):
+    url, folder = shell
+    fragments = []
+
+    def as_fragment_updates(socket):
+        server = socket.connect_to_server()
+
+        def forward(content):
+            message = BackMsg.FromString(content)
+            if message.rerun_script.fragment_id:
+                fragments.append(message.rerun_script.fragment_id)
+            elif fragments and message.HasField("rerun_script"):
+                message.rerun_script.fragment_id = fragments[0]
+            server.send(message.SerializeToString())
+
+        socket.on_message(forward)
+
+    (folder / "upload.go").touch()
+    page.route_web_socket("**/_stcore/stream", as_fragment_updates)
+    visit(page, f"{url}/other")
+    press(page, "In a fragment")
+    settle(page)
+    page.locator("input[type=file]").set_input_files(folder / "first-leaves/ash/1.jpg")
+    expect(texts(page)).to_have_text("received 1.jpg", timeout=20_000)
+    assert fragments
