@@ -30,20 +30,20 @@ def draw_bin(specimen: Specimen, circle: Circle, index: int, code: str = "sign")
                 "histogram",
                 f"The {code} histogram, in % of the pixels",
                 histogram_table(counts, points, code, index, clickable=True),
-                width=380,
+                width=330,
             ),
             panel(
                 "pattern",
                 f"Bin {index}: {bin_name(index, points)}",
                 drawn,
                 note=_meaning(bits, code),
-                width=170,
+                width=140,
             ),
             panel(
                 "picture",
                 f"Its {counts[index]:,} pixels ({share:.1%})",
                 picture(specimen, lit, height=640, grey=True, clickable=True),
-                width=400,
+                width=340,
             ),
         ]
     )
