@@ -1,4 +1,4 @@
-"""Rerun every benchmark, each in its own process: `python -m benchmarks`. PLANTLAB_DATA holds the research sets."""
+"""Rerun every benchmark, each in its own process: `python -m benchmarks`."""
 
 import subprocess
 import sys

@@ -1,4 +1,4 @@
-"""The accuracy table for every method, and what each part adds: `python -m benchmarks.accuracy [METHOD...]`."""
+"""The accuracy table of every method, and each part's share: `python -m benchmarks.accuracy [METHOD...]`."""
 
 import sys
 from collections.abc import Callable
@@ -33,7 +33,7 @@ FIVE = Protocol("count", train=5, repeats=10, keep_plants=False)
 def held_out(
     method: str, collection: Collection, protocol: Protocol, parts: list[str] | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
-    """For every test image of every split: whether it was right, and how sure. No leaf found counts as wrong."""
+    """Whether each test was right, and how sure. No leaf found counts as wrong."""
     classifier = leaf.LeafClassifier(method)
     described, species = (
         describe_all(classifier.describe_photo, collection),

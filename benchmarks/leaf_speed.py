@@ -1,4 +1,4 @@
-"""Describing and identifying leaves, beside scikit-image, Pillow and DINOv2: `python -m benchmarks.leaf_speed`."""
+"""Leaves, beside scikit-image, Pillow and DINOv2: `python -m benchmarks.leaf_speed`."""
 
 import io
 import subprocess
@@ -40,15 +40,14 @@ def describing() -> None:
     peer = cpu_seconds(
         lambda: [local_binary_pattern(to_grey(i), 8, r, "nri_uniform") for i in images for r in radii]
     )
-    eight, sixteen = (
-        cpu_seconds(lambda p=points: list(map(leaf.Ffirst(p).describe, images, masks)), 7)
-        for points in (8, 16)  # type: ignore[misc]
-    )
+
+    def describe_all(points: int) -> object:
+        return list(map(leaf.Ffirst(points).describe, images, masks))
+
+    eight, sixteen = (cpu_seconds(partial(describe_all, points), 7) for points in (8, 16))
     decoding = cpu_seconds(lambda: [Image.open(path).load() for path in paths], 5)
     each = 1000 / len(paths)
-    print(
-        f"Ffirst on a Flavia scan: {eight * each:.1f} ms of CPU; scikit-image's 8 passes: {peer * each:.0f} ms"
-    )
+    print(f"Ffirst on a Flavia scan: {eight * each:.1f} ms of CPU; scikit-image: {peer * each:.0f} ms")
     print(f"  {peer / eight:.0f} times as fast (target 60); decoding the JPEG takes {decoding * each:.1f} ms")
     print(f"  P = 16 costs {sixteen / eight:.2f} times P = 8 (target 2.5)")
 

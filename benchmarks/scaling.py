@@ -80,13 +80,11 @@ def main(*methods: str) -> None:
             make_leaves(folder, count, min(SPECIES, count // 5))
         for method in methods or ("enhanced", "paper"):
             one, two = (batch_seconds(method, folders[1_000], cores) for cores in (1, 2))
-            print(
-                f"{method}: a batch of 1,000 takes {one:.1f} s on one core and {two:.1f} s on two: {one / two:.2f}"
-            )
+            print(f"{method}: 1,000 take {one:.1f} s on one core, {two:.1f} s on two: {one / two:.2f}")
             costs = {count: training_cost(method, folder) for count, folder in folders.items()}
             for count, (seconds, peak) in costs.items():
                 print(
-                    f"  train on {count:,}: {seconds:.1f} s, {seconds / costs[1_000][0]:.2f} times 1,000; {peak:.2f} GB",
+                    f"  train on {count:,}: {seconds:.1f} s ({seconds / costs[1_000][0]:.2f}), {peak:.2f} GB",
                     flush=True,
                 )
 

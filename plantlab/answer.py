@@ -21,6 +21,10 @@ class Example:
     row: int
     thumbnail: bytes = field(repr=False)
 
+    @property
+    def data_url(self) -> str:
+        return f"data:image/jpeg;base64,{base64.b64encode(self.thumbnail).decode()}"
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -45,9 +49,10 @@ class Answer:
 
     def _repr_html_(self) -> str:
         rows = "".join(
-            f'<tr><td><img height="64" alt="" src="data:image/jpeg;base64,{base64.b64encode(example.thumbnail).decode()}">'
+            f'<tr><td><img height="64" alt="" src="{example.data_url}">'
             f"</td><td>{html.escape(str(species))}</td><td>{probability:.1%}</td></tr>"
             for (species, probability), example in zip(self.ranking, self.examples, strict=True)
         )
         verdict = f"<p><b>Unsure:</b> {self.doubt}.</p>" if self.unsure else ""
-        return f"{verdict}<table><tr><th>Nearest image</th><th>Species</th><th>Probability</th></tr>{rows}</table>"
+        header = "<tr><th>Nearest image</th><th>Species</th><th>Probability</th></tr>"
+        return f"{verdict}<table>{header}{rows}</table>"

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from typing import TypeVar
 
 from joblib import Parallel, delayed
@@ -31,10 +32,11 @@ def run_batch(
         pool = Parallel(n_jobs=-1, prefer="threads", return_as="generator")
         outcomes = pool(delayed(_attempt)(function, item) for item in items)
     results = []
-    for outcome in outcomes:
-        results.append(outcome)
-        if progress:
-            progress(len(results), len(items))
+    with closing(outcomes):
+        for outcome in outcomes:
+            results.append(outcome)
+            if progress:
+                progress(len(results), len(items))
     return results
 
 

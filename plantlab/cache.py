@@ -76,8 +76,8 @@ def _stored(entry: Path, compute: Callable[[], Arrays]) -> Arrays:
     arrays = compute()
     # A full or read-only disk costs speed, not the answer.
     with suppress(PlantlabError, OSError):
-        with atomic_write(entry, durable=False) as file:
-            np.savez(file, allow_pickle=False, __count__=len(arrays), **arrays)
+        with atomic_write(entry, durable=False) as draft:
+            np.savez(draft, allow_pickle=False, __count__=len(arrays), **arrays)
         _trim(entry.parent)
     return arrays
 

@@ -83,8 +83,8 @@ class ImageClassifier(ClassifierMixin, BaseEstimator):
         classes, labels, counts = np.unique(names[rows], return_inverse=True, return_counts=True)
         for label in np.flatnonzero(counts == 1):
             problems.append(
-                f"{photos[np.argmax(labels == label)].name} is the only image of {classes[label]}, too few to "
-                "learn the species reliably. Add more."
+                f"{photos[np.argmax(labels == label)].name} is the only image of {classes[label]}, "
+                "too few to learn the species reliably. Add more."
             )
             if not skip_bad:
                 warnings.warn(problems[-1], stacklevel=2)
@@ -148,7 +148,7 @@ class ImageClassifier(ClassifierMixin, BaseEstimator):
         labels, species = self.training_.labels, self.classes_.tolist()
         doubt = None
         if np.median(self.model_.strangeness(parts)) > 1:
-            doubt = "this is unlike the training images, so it may be a species or a thing that the model never saw"
+            doubt = "it is unlike the training images, so it may be something the model has never seen"
         elif probabilities[order[0]] < LEAST_PROBABILITY:
             doubt = "no species stands out"
 

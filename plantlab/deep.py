@@ -15,7 +15,7 @@ from plantlab.errors import PlantlabError
 HUB_MODEL = "facebook/dinov2-small"
 HOW_TO_INSTALL = 'The deep method needs PyTorch. In the plantlab folder, run: pip install ".[deep]"'
 SIDE = 224
-_MEAN, _DEVIATION = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])
+_MEAN, _DEVIATION = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)
 _loading = threading.Lock()
 
 
@@ -60,7 +60,7 @@ def _network(name: str) -> Any:
         network = Dinov2Model.from_pretrained(name, use_safetensors=True)
     except Exception as error:  # the hub client, the file system and the weights reader each have their own
         raise PlantlabError(
-            f"{name} could not be loaded ({str(error).splitlines()[0]}). Connect to the internet once, or set "
-            "PLANTLAB_DEEP_MODEL to a folder that holds the model."
+            f"{name} could not be loaded ({str(error).splitlines()[0]}). Connect to the internet once, "
+            "or set PLANTLAB_DEEP_MODEL to a folder that holds the model."
         ) from error
     return network.to(torch.accelerator.current_accelerator(check_available=True) or "cpu").eval()

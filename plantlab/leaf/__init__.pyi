@@ -2,8 +2,8 @@ from .classifier import LeafClassifier as LeafClassifier
 from .ffirst import Ffirst as Ffirst
 from .ffirst import LeafTexture as LeafTexture
 from .ffirst import regions as regions
+from .found import FoundLeaf as FoundLeaf
 from .paper import otsu_threshold as otsu_threshold
 from .paper import paper_texture as paper_texture
-from .segmentation import segment as segment
 from .segmentation import find_leaves as find_leaves
-from .found import FoundLeaf as FoundLeaf
+from .segmentation import segment as segment

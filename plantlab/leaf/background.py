@@ -55,7 +55,7 @@ def _polynomials(rows: int, columns: int) -> np.ndarray:
 
 
 def departures(image: np.ndarray, paper: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Per pixel: overall departure from the paper, darkening, and the change of colour that no shadow explains.
+    """Per pixel: overall departure from the paper, darkening, and colour that no shadow explains.
 
     `paper` may be smaller than the image. All three are shares of its brightness.
     A shadow darkens without colouring, so colour counts for more.

@@ -90,7 +90,7 @@ class LeafClassifier(ImageClassifier):
         return [(leaf, self.answer([self.describe_leaf(leaf)], top)) for leaf in find_leaves(image)]
 
     def evidence(self, leaf: FoundLeaf) -> np.ndarray:
-        """A heat map on the leaf's crop: positive where it spoke for the best species, negative where against."""
+        """A heat map on the leaf's crop: from −1 (against the best species) to 1 (for it)."""
         self._require_fitted()
         if not isinstance(self.model_, FusedModel):
             raise PlantlabError("The paper's method has no heat map. Use the enhanced method.")

@@ -1,4 +1,4 @@
-"""Ffirst: multi-scale texture descriptors of a leaf's interior and border (Šulc and Matas, sections 3 and 4)."""
+"""Ffirst: multi-scale texture descriptors of a leaf's interior and border (Šulc and Matas)."""
 
 from dataclasses import dataclass
 from functools import lru_cache

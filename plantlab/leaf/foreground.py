@@ -102,7 +102,7 @@ def _markers(
 
 
 def _find_sheet(sketch: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The sheet, its fitted colour and its bare pixels. If the frame shows a table, the sheet lies on that."""
+    """The sheet, its fitted colour and its bare pixels. It may lie on a table."""
     frame = np.ones(sketch.shape[:2], bool)
     surface, bare = fit_paper(sketch, frame)
     for level in (0.15, 0.35, 0.7):

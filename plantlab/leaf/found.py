@@ -88,7 +88,7 @@ class FoundLeaf:
         edges = [outline[:, 0].astype(float) for outline in outlines(self.blade)]
         axes = blade_axes(self.blade, self.base)
         width, length = np.ptp(np.vstack(edges) @ axes.T / np.linalg.norm(axes[0]), axis=0) + 1
-        # Smoothing removes the pixel staircase; contours run through pixel centres, half a pixel inside the edge.
+        # Smoothing removes the pixel staircase; π makes up for contours running half a pixel inside.
         smooth = [gaussian_filter1d(edge, 1.2, axis=0, mode="wrap").astype(np.float32) for edge in edges]
         perimeter = sum(cv2.arcLength(edge, True) + np.pi for edge in smooth)
         lengths = (float(value * unit) for value in (length, width, perimeter))

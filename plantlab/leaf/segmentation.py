@@ -65,7 +65,7 @@ def find_leaves(
             "is blank" if np.ptp(shrink(pixels, 64), axis=(0, 1)).max() < 12 else "shows nothing like a leaf"
         )
         raise PlantlabError(
-            f"{photo.name} {cause}: no leaf was found. Photograph one on plain paper, or draw a box around it."
+            f"{photo.name} {cause}: no leaf was found. Photograph one on plain paper, or draw a box."
         )
     return _looked_at_closely(photo, leaves, max(pixels.shape), sensitivity)
 

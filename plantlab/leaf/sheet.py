@@ -1,4 +1,4 @@
-"""Pick out the leaves among the things on a sheet: not specks, a ruler, a colour card, a label or the table."""
+"""Pick out the leaves on a sheet from specks, rulers, colour cards, labels and the table."""
 
 from dataclasses import dataclass
 

@@ -94,7 +94,7 @@ def held_out_folds(labels: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 
 def _fit_weights(likeness: np.ndarray, truth: np.ndarray, priors: np.ndarray) -> np.ndarray:
-    """The parts' weights that make held-out probabilities most truthful, staying near the priors' proportions."""
+    """The weights that make held-out probabilities most truthful, near the priors' proportions."""
     count, classes = likeness.shape[1:]
     # As in Platt's method, targets short of certainty keep the weights finite when nothing was missed.
     doubt = 1 / (count + 2)

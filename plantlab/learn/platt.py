@@ -5,7 +5,7 @@ from scipy.special import expit
 
 
 def fit_sigmoids(scores: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Slope and offset for each column of (rows, classes) scores, so that P = expit(slope · score + offset)."""
+    """Slope and offset for each column of (rows, classes) scores: P = expit(slope · score + offset)."""
     positive = labels[:, None] == np.arange(scores.shape[1])
     members, others = positive.sum(0), (~positive).sum(0)
     # Targets short of 0 and 1 keep the slope finite when the classes are separable.

@@ -20,7 +20,7 @@ class Discriminant:
 
     @classmethod
     def fit(cls, views: np.ndarray, labels: np.ndarray, shrinkage: float) -> "Discriminant":
-        """Fit (images, views, d). `shrinkage` is the share of all within-class variance added to each feature."""
+        """Fit (images, views, d). `shrinkage` of the total within-class variance is added to each feature."""
         rows, labels = views.reshape(-1, views.shape[2]).astype(np.float32), np.repeat(labels, views.shape[1])
         shares = (1 / np.bincount(labels)[labels]).astype(np.float32)
         means = sparse.csr_array((shares, (labels, np.arange(len(labels))))) @ rows

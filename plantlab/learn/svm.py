@@ -17,7 +17,7 @@ def fit_kernel_svms(gram: np.ndarray, labels: np.ndarray, cost: float) -> tuple[
 
 def fit_linear_svms(rows: np.ndarray, labels: np.ndarray, cost: float) -> tuple[np.ndarray, np.ndarray]:
     """(classes, d) weights and (classes,) biases, in memory that grows with the rows, not their square."""
-    # Histograms share a large constant part; without it, single precision is enough. The bias absorbs the shift.
+    # Without the large part that all histograms share, single precision is enough.
     centre = rows.mean(0)
     rows = rows - centre
     if len(rows) <= SHARED_GRAM_ROWS:

@@ -37,7 +37,7 @@ def _convolve(
 
 @kernel
 def blur(grey: np.ndarray, width: int, spans: np.ndarray, weights: np.ndarray, out: np.ndarray) -> None:
-    """Fill the spans of flat `out`. `weights` run from the centre outwards, and must not reach past `grey`."""
+    """Fill the spans of flat `out`. `weights` run from the centre outwards, and stay inside `grey`."""
     radius, line = len(weights) - 1, np.empty(width, np.float32)
     # Offsets come from arrays: computed in the loop, they make LLVM fall back to its scalar code.
     across = np.arange(len(weights)).astype(np.uint64)

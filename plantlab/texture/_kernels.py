@@ -39,7 +39,7 @@ def find_runs(inside: np.ndarray) -> np.ndarray:
 
 @inlined
 def _differences(grey: np.ndarray, at: int, taps: tuple, weights: tuple, used: int) -> tuple:
-    """Neighbour minus centre for two opposite neighbours, from the `used` pixels that each sample rests on."""
+    """Neighbour minus centre for two opposite neighbours, each sampled from `used` pixels."""
     ahead = weights[0] * grey[at + taps[0]] + weights[1] * grey[at + taps[1]]
     behind = weights[0] * grey[at - taps[0]] + weights[1] * grey[at - taps[1]]
     if used > 2:
@@ -118,13 +118,13 @@ def _set_bits(
 
 
 @inlined
-def _bit_number(single_bit: int) -> int:
+def _bit_number(single_bit: int32) -> int32:
     # A power of two's float exponent; unlike counting zeros, this vectorises on every processor.
     return int32(int32(float32(single_bit).view(np.int32) >> int32(23)) - int32(127))
 
 
 @kernel
-def pattern_bin(code: int, points: int) -> int:
+def pattern_bin(code: int32, points: int32) -> int32:
     """A code's bin: (ones − 1) · P + rotation if uniform, then all zeros, all ones and the rest."""
     code, points = int32(code), int32(points)
     full = int32(int32(int32(1) << points) - int32(1))

@@ -1,6 +1,5 @@
 """An identification on a page."""
 
-import base64
 from html import escape
 
 import streamlit as st
@@ -57,5 +56,5 @@ def _percent(probability: float) -> str:
 
 
 def _picture(example: Example) -> str:
-    content, name = base64.b64encode(example.thumbnail).decode(), escape(example.file)
-    return f'<img src="data:image/jpeg;base64,{content}" alt="{name}" title="{name}" style="{_PICTURE}">'
+    name = escape(example.file)
+    return f'<img src="{example.data_url}" alt="{name}" title="{name}" style="{_PICTURE}">'

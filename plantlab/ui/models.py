@@ -83,7 +83,7 @@ def identity(model: ImageClassifier) -> tuple[object, ...]:
 
 
 def require_unseen(model: ImageClassifier, photo: Photo) -> None:
-    """A loaded model may know the photo. Stop for one from the collection; an upload was asked for by name."""
+    """A loaded model may know the photo. Stop if it was picked, and only warn if it was uploaded."""
     if photo.digest in model.training_.digests:
         st.info(
             f"This model trained on {markdown_text(photo.name)}, so it is no fair test. Upload a new photo."

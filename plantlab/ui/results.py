@@ -40,7 +40,7 @@ def show_figure(figure: Figure, key: str, on_click: Callable[[dict[str, Any]], N
         key=key,
         on_select=clicked if on_click else "ignore",
         selection_mode="points",
-        config={"displaylogo": False},
+        config={"displaylogo": False, "modeBarButtons": [["toImage", "zoom2d", "pan2d", "resetScale2d"]]},
     )
 
 

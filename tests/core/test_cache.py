@@ -15,7 +15,8 @@ import numpy as np
 from plantlab import cache
 from plantlab.images import Photo
 for n in range(150):
-    assert cache.remember(Photo.of(sys.argv[1]), "s/1", n, lambda: {"x": np.arange(n)})["x"].sum() == sum(range(n))
+    found = cache.remember(Photo.of(sys.argv[1]), "s/1", n, lambda: {"x": np.arange(n)})
+    assert found["x"].sum() == sum(range(n))
 """
 
 

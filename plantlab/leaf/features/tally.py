@@ -1,8 +1,9 @@
-"""Soft histograms: each sample is shared between its nearest bins, so small changes move features a little."""
+"""Soft histograms: a sample is shared between its nearest bins, so features change smoothly."""
 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from plantlab.compiled import kernel
 
@@ -14,7 +15,7 @@ class Axis(NamedTuple):
     bins: int
 
 
-def linear(values: np.ndarray, low: float, high: float, bins: int) -> Axis:
+def linear(values: ArrayLike, low: float, high: float, bins: int) -> Axis:
     positions = (np.asarray(values, np.float32) - np.float32(low)) * np.float32((bins - 1) / (high - low))
     return Axis(np.minimum(np.maximum(positions, 0), bins - 1), bins)
 
@@ -26,7 +27,7 @@ def circular(angles: np.ndarray, period: float, bins: int) -> Axis:
 
 def tally(weights: np.ndarray, *axes: Axis) -> np.ndarray:
     """The joint histogram of up to three axes."""
-    first, second, third = *axes, *[Axis(axes[0].positions, 1)] * (3 - len(axes))
+    first, second, third = [*axes, *[Axis(axes[0].positions, 1)] * (3 - len(axes))][:3]
     counts = _tally(np.asarray(weights, np.float32), *first, *second, *third)
     return counts.reshape([axis.bins for axis in axes])
 

@@ -53,7 +53,7 @@ class Veins:
             )
 
     def chevron(self) -> float:
-        """From −1 to 1: positive when side veins leave the midrib towards the top, as they do towards a tip."""
+        """From −1 to 1: positive when side veins point upwards, as they do on an upright leaf."""
         return float(
             np.mean(
                 [np.sin(2 * normal) @ strength / (strength.sum() + 1) for normal, strength, _ in self.ridges]

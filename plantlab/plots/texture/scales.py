@@ -60,7 +60,7 @@ def draw_scales(specimen: Specimen, ffirst: Ffirst, row: int, column: int) -> Dr
     )
 
 
-def _discs(circles: list[Circle], widest: float) -> str:
+def _discs(circles: tuple[Circle, ...], widest: float) -> str:
     shapes = []
     for index, circle in reversed(list(enumerate(circles))):
         colour = PALETTE[index % len(PALETTE)]

@@ -34,7 +34,7 @@ def regions_view(leaf: FoundLeaf, as_in_paper: bool, points: int) -> None:
         mask, scale = leaf.mask, leaf.mask.shape[1] / (leaf.box[2] - leaf.box[0])
     else:
         mask = resized_mask(leaf.blade, picture.shape)
-        scale = max(np.count_nonzero(mask), 1) ** 0.5 / SIDE
+        scale = float(np.sqrt(mask.sum())) / SIDE
     with st.container(key="leaf_regions"):
         drawn = regions_picture(picture, mask, max(radius * scale, 1), points)
         show_image(drawn, "Interior in blue, border in red.", width="content")
