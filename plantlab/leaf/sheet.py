@@ -56,7 +56,7 @@ def _pieces(image: np.ndarray, foreground: Foreground) -> list[_Piece]:
 
     smallest = max(_LEAST_PIXELS, 1.5e-4 * foreground.mask.size)
     pieces = outermost(foreground.mask)
-    if pieces and pieces[0].man_made and np.count_nonzero(foreground.mask) < 0.7 * pieces[0].area:
+    if pieces and pieces[0].man_made and np.count_nonzero(foreground.mask) < 0.95 * pieces[0].area:
         # A rim of table or a printed frame hides the leaf that lies inside it.
         without_frame = foreground.mask.astype(np.uint8)
         cv2.floodFill(without_frame, None, pieces[0].contour[0, 0].tolist(), 0, flags=8)

@@ -13,9 +13,8 @@ def split_stalk(mask: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
     """
     scale = min(1.0, (_WORKING_AREA / np.count_nonzero(mask)) ** 0.5)
     size = [max(1, round(side * scale)) for side in mask.shape[::-1]]
-    small = np.pad(cv2.resize(mask.view(np.uint8) * 255, size, interpolation=cv2.INTER_AREA) > 60, 1).view(
-        np.uint8
-    )
+    cover = np.pad(cv2.resize(mask.view(np.uint8) * 255, size, interpolation=cv2.INTER_AREA), 1)
+    small = (cover > 60).view(np.uint8)
     depth = cv2.distanceTransform(small, cv2.DIST_L2, 5)
     radius = min(0.3 * depth.max(), 0.05 * np.count_nonzero(small) ** 0.5)
     _, cores, sizes, _ = cv2.connectedComponentsWithStats((depth > radius + 0.5).view(np.uint8))
@@ -38,9 +37,11 @@ def split_stalk(mask: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
         if np.ptp(joint, axis=0).max() > max(4 * radius + 2, 0.6 * length) or area > 0.25 * small.sum():
             continue
         # A tip narrows, so its far part holds less than its near part.
-        near, far = np.histogram(away, length * np.array([0.15, 0.52, 0.89]))[0]
+        near, far = np.histogram(
+            away, length * np.array([0.15, 0.52, 0.89]), weights=cover[window][part] / 255
+        )[0]
         taper = min(far / max(near, 1), 1.1)
-        if (merit := length * taper**3) > best_merit and taper > 0.66:
+        if (merit := length * taper**3) > best_merit and taper > 0.74:
             best, best_merit, base = number, merit, np.add(joint.mean(0)[::-1], (left, top))
     if base is None:
         return mask, None
