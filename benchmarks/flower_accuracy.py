@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from benchmarks.flower_outlines import SEED, loosened
+from benchmarks.flower_outlines import loosened
 from plantlab import deep, open_collection
 from plantlab.classifier import METHODS
 from plantlab.data.collection import Collection
@@ -83,9 +83,10 @@ def _accuracies(
 
 
 def _with_loose_boxes(collection: Collection) -> Collection:
-    random, table = np.random.default_rng(SEED), collection.table.copy()
+    table = collection.table.copy()
     for row, (photo, box) in enumerate(zip(collection.photos, collection.boxes, strict=True)):
         if box:
+            random = np.random.default_rng([0, row])
             table.loc[row, ["left", "top", "right", "bottom"]] = loosened(box, photo.shape, random)
     return replace(collection, table=table)
 

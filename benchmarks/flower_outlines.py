@@ -21,7 +21,6 @@ from plantlab.experiments.flower_outlines import POOR_OVERLAP, Truth, masks_besi
 from plantlab.images import Pixels
 
 LOOSENESS = 0.15
-SEED = 2
 
 
 def loosened(box: Box, shape: Shape, random: np.random.Generator, most: float = LOOSENESS) -> Box:
@@ -57,7 +56,7 @@ TRACERS: dict[str, Callable[[Pixels, Box], Mask]] = {
 
 def main() -> None:
     cv2.setNumThreads(1)
-    random, rows = np.random.default_rng(SEED), []
+    random, rows = np.random.default_rng(2), []
     for kind in [*KINDS.values()] * 3:
         image, exact = draw_flower(kind, random)
         box = loosened(bounding_box(exact), image.shape, random)
@@ -68,12 +67,13 @@ def main() -> None:
     collection = open_collection("oxford17")
     masks, every = masks_beside(collection), int(sys.argv[1]) if len(sys.argv) > 1 else 1
     assert masks, "oxford17-trimaps must lie beside oxford17"
-    for photo, tight in list(zip(collection.photos, collection.boxes, strict=True))[::every]:
+    for row in range(0, len(collection), every):
+        photo, tight = collection.photos[row], collection.boxes[row]
         path = masks / f"{Path(photo.name).stem}.png"
         if not path.is_file():
             continue
         image, truth = photo.pixels(), Truth.read(path)
-        box = loosened(tight or bounding_box(truth.flower), image.shape, random)
+        box = loosened(tight or bounding_box(truth.flower), image.shape, np.random.default_rng([0, row]))
         for name, run in TRACERS.items():
             start = time.process_time()
             mask = run(image, box)

@@ -8,7 +8,7 @@ import numpy as np
 from plantlab.cutout.colours import to_lab
 from plantlab.cutout.edge import sharpen
 from plantlab.cutout.marks import Box, Stroke, box_size, checked_box, grown_box, scaled_box
-from plantlab.cutout.masks import Mask, bounding_box, resized_mask
+from plantlab.cutout.masks import Mask, bounding_box, large_pieces, resized_mask
 from plantlab.cutout.rough import petal_prior, rough_cut
 from plantlab.cutout.view import View
 from plantlab.errors import PlantlabError
@@ -19,6 +19,7 @@ Subject = Literal["flower", "leaf"]
 ROUGH_SIZE = 112  # of the box, in the first stage's pixels
 FINE_SIZE = 900  # the most in the second stage
 MARGIN = 0.2
+RIVAL_SHARE = 0.4  # a piece smaller than this share of the largest stays outside a proposed box
 FLAT_RANGE = 4  # grey levels
 
 
@@ -62,7 +63,8 @@ def propose_box(image: Pixels, subject: Subject = "flower") -> Box:
     mask = rough_cut(view, subject == "flower", boxed=False).mask
     if not mask.any() or (subject == "flower" and _is_close_up(view, mask)):
         return whole
-    box = grown_box(scaled_box(bounding_box(mask), mask.shape, image.shape), 0.1, image.shape)
+    main = large_pieces(mask, RIVAL_SHARE)
+    box = grown_box(scaled_box(bounding_box(main), mask.shape, image.shape), 0.1, image.shape)
     return box if min(box[2] - box[0], box[3] - box[1]) >= 16 else whole
 
 

@@ -22,6 +22,17 @@ def bounding_box(mask: Mask) -> Box:
     return left, top, left + width, top + height
 
 
+def large_pieces(mask: Mask, share: float, anchors: Mask | None = None) -> Mask:
+    """The pieces with at least this share of the largest one's area, and those that hold an anchor."""
+    _, pieces, statistics, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+    areas = statistics[:, cv2.CC_STAT_AREA]
+    keep = areas >= share * areas[1:].max(initial=0)
+    if anchors is not None:
+        keep[pieces[anchors]] = True
+    keep[0] = False
+    return keep[pieces]
+
+
 def resized(values: NDArray, shape: Shape) -> NDArray:
     """An image or a field at another size: averaged when it shrinks, interpolated when it grows."""
     method = cv2.INTER_AREA if shape[0] < values.shape[0] else cv2.INTER_LINEAR

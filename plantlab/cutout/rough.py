@@ -8,7 +8,7 @@ import numpy as np
 
 from plantlab.cutout import colours
 from plantlab.cutout.kernels import Field, barrier_distance, new_flow, relax
-from plantlab.cutout.masks import Mask
+from plantlab.cutout.masks import Mask, large_pieces
 from plantlab.cutout.view import View
 
 ROUNDS = 4
@@ -121,12 +121,7 @@ def _colour_barrier(lab: np.ndarray, seeds: Mask) -> Field:
 
 def _tidied(mask: Mask, evidence: Field, view: View) -> Mask:
     """Drop specks, and fill the holes that do not look like background: a dark centre, a spot, a bee."""
-    count, pieces, statistics, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
-    areas = statistics[:, cv2.CC_STAT_AREA]
-    keep = areas >= SMALLEST_PIECE * areas[1:].max(initial=0)
-    keep[pieces[view.kept]] = True
-    keep[0] = False
-    gaps = np.pad(~keep[pieces], 1, constant_values=True)
+    gaps = np.pad(~large_pieces(mask, SMALLEST_PIECE, view.kept), 1, constant_values=True)
     count, holes = cv2.connectedComponents(gaps.view(np.uint8), connectivity=4)
     around, holes = holes[0, 0], holes[1:-1, 1:-1]
     sizes = np.bincount(holes.ravel(), minlength=count)

@@ -43,7 +43,7 @@ _SHARES = {
     "wrong_edge_points": "Wrong edge points",
     "photos_with_a_wrong_point": "Photos with a wrong point",
 }
-_NAMES = {"ms_a_photo": "Time a photo, ms", "mean_iou": "Mean IoU"}
+_NAMES = {"ms_a_photo": "CPU time a photo, ms", "mean_iou": "Mean IoU"}
 
 
 def readable(table: pd.DataFrame) -> pd.DataFrame:

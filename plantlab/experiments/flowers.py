@@ -218,10 +218,10 @@ def _paper_descriptions(job: Job) -> Parts:
 
 
 def _milliseconds(describe: Callable[[Job], object], jobs: Sequence[Job]) -> int:
-    """The median time from file to description, past the cache, on a few photos."""
+    """The median processor time from file to description, past the cache, on a few photos."""
     times = []
     for job in jobs[:: max(1, len(jobs) // _TIMED_PHOTOS)][:_TIMED_PHOTOS]:
-        start = time.perf_counter()
+        start = time.thread_time()
         describe(job)
-        times.append(time.perf_counter() - start)
+        times.append(time.thread_time() - start)
     return round(1000 * float(np.median(times)))

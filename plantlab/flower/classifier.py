@@ -86,7 +86,7 @@ class FlowerClassifier(ImageClassifier):
         settings = {"paper": (self.tracer, self.paper_features), "enhanced": (), "deep": deep.source()}
         return cache.remember(
             photo,
-            f"flower-{self.method}/3",
+            f"flower-{self.method}/4",
             (box, settings[self.method]),
             lambda: self.describe_outline(self.outline(photo, box)),
         )

@@ -37,7 +37,7 @@ def with_flower(picture: Pixels, outline: Outline, pistil: np.ndarray | None = N
     """An outline on a copy of its photo at any size, with the pistil area and any edge points."""
     if pistil is not None:
         # Hatched, so that the flower shows through.
-        hatch = np.add.outer(*(np.arange(side, dtype=np.int16) for side in picture.shape[:2])) % 5 == 0
+        hatch = np.add.outer(*(np.arange(side, dtype=np.int16) for side in picture.shape[:2])) % 3 == 0
         picture = picture.copy()
         picture[hatch & resized_mask(pistil, picture.shape)] = rgb(PISTIL_COLOUR)
     if outline.trace is None:

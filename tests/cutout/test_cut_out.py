@@ -68,8 +68,8 @@ def test_a_very_loose_box_or_none_gives_the_same_flower_every_time():
         assert np.array_equal(cut_out(image, box), cut_out(image, box))
 
 
-def test_a_small_flower_off_centre_is_proposed():
-    image, [disc] = discs((225, 60, 25, (230, 40, 90)))
+def test_a_small_flower_off_centre_is_proposed_without_its_bud():
+    image, (disc, _) = discs((225, 60, 25, (230, 40, 90)), (120, 130, 12, (230, 40, 90)))
     left, top, right, bottom = propose_box(image)
     assert disc[top:bottom, left:right].sum() == disc.sum()
     assert right - left < 75
