@@ -11,26 +11,26 @@ from plantlab.batch import Progress, run_batch
 from plantlab.classifier import ImageClassifier
 from plantlab.errors import PlantlabError
 from plantlab.images import Photo
-from plantlab.leaf import LeafClassifier
 
 Row = dict[str, Any]
 
 
 def identify_all(
-    model: ImageClassifier,
-    photos: Sequence[Photo],
+    jobs: Sequence[tuple[ImageClassifier, Photo]],
     top: int = 5,
     *,
     each_leaf: bool = False,
     dpi: float | None = None,
     progress: Progress | None = None,
 ) -> pd.DataFrame:
-    """One row a photo, or with `each_leaf` one a leaf with its measurements. A bad photo's row says why."""
-    if each_leaf and (not isinstance(model, LeafClassifier) or model.method == "paper"):
+    """Each photo by its model: a row a photo, or with `each_leaf` a leaf. A bad photo's row says why."""
+    if each_leaf and any(
+        model.kind != "leaves" or model.get_params()["method"] == "paper" for model, _ in jobs[:1]
+    ):
         raise PlantlabError("Only an enhanced or deep leaf model can take the leaves of a sheet one by one.")
-    outcomes = run_batch(partial(_rows, model, top, each_leaf, dpi), photos, progress)
+    outcomes = run_batch(partial(_rows, top, each_leaf, dpi), jobs, progress)
     rows = []
-    for photo, outcome in zip(photos, outcomes, strict=True):
+    for (_, photo), outcome in zip(jobs, outcomes, strict=True):
         found = [{"problem": str(outcome)}] if isinstance(outcome, PlantlabError) else outcome
         rows += [{"file": photo.name, **row} for row in found]
     table = pd.DataFrame(rows)
@@ -48,7 +48,8 @@ def answer_row(answer: Answer) -> Row:
     return row
 
 
-def _rows(model: Any, top: int, each_leaf: bool, dpi: float | None, photo: Photo) -> list[Row]:
+def _rows(top: int, each_leaf: bool, dpi: float | None, job: tuple[Any, Photo]) -> list[Row]:
+    model, photo = job
     if not each_leaf:
         return [answer_row(model.identify(photo, top=top))]
     return [

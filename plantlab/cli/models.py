@@ -68,7 +68,9 @@ def identify(
     fitted, photos = load_model(model), [photo for path in images for photo in _photos_in(path)]
     fitted.new_learner()  # fails once, not for every photo, if the deep extra is missing
     with cluster(scheduler), progress_bar("Identifying") as progress:
-        table = identify_all(fitted, photos, top, each_leaf=each_leaf, dpi=dpi, progress=progress)
+        table = identify_all(
+            [(fitted, photo) for photo in photos], top, each_leaf=each_leaf, dpi=dpi, progress=progress
+        )
     problems = table.pop("problem")
     table = table[problems.isna()]
     if one_plant and len(table):

@@ -22,6 +22,7 @@ def choose_dpi(key: str) -> float | None:
         format="%g",
         key=key,
         placeholder="unknown",
+        width=260,
         persist_state="session",
         help="Gives sizes in millimetres. For a photo, draw along a ruler with Outline, Known length.",
     )
