@@ -14,7 +14,7 @@ from plantlab.classifier import METHODS, ImageClassifier
 from plantlab.errors import PlantlabError
 from plantlab.images import Photo
 from plantlab.text import file_name, markdown_text
-from plantlab.training import held_out_rows, train
+from plantlab.training import Classifier, held_out_rows, train
 from plantlab.ui.uploads import upload_box
 from plantlab.ui.work import has_run, run_once
 
@@ -43,9 +43,7 @@ def choose_method(key: str) -> str:
     return str(method)
 
 
-def trained_model(
-    classifier: ImageClassifier, collection: Collection, rows: Sequence[int] = ()
-) -> ImageClassifier:
+def trained_model(classifier: Classifier, collection: Collection, rows: Sequence[int] = ()) -> Classifier:
     """`classifier` trained on the collection without `rows` and their plants; shared by all visitors."""
     without = held_out_rows(collection, rows) if rows else ()
     return run_once(

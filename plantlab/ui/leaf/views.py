@@ -1,15 +1,14 @@
 """The pictures of one leaf. Each view redraws alone, so that its slider answers at once."""
 
-from collections.abc import Callable
-
 import numpy as np
 import streamlit as st
 
 from plantlab.cutout.masks import resized, resized_mask
-from plantlab.leaf import FoundLeaf
+from plantlab.leaf import FoundLeaf, LeafClassifier
 from plantlab.leaf.features.upright import SIDE
 from plantlab.plots.leaves import evidence_picture, mask_picture, regions_picture
 from plantlab.ui.box_tool import HEIGHT, WIDTH
+from plantlab.ui.latest import latest
 from plantlab.ui.page import plain_errors
 from plantlab.ui.results import IN_URL
 from plantlab.ui.widgets import show_image
@@ -50,9 +49,11 @@ def mask_view(leaf: FoundLeaf, as_in_paper: bool) -> None:
         show_image(mask, "Its mask" if as_in_paper else "Its blade, without the stalk", width="content")
 
 
-def evidence_view(leaf: FoundLeaf, evidence: Callable[[], np.ndarray]) -> None:
+def evidence_view(leaf: FoundLeaf, model: LeafClassifier) -> None:
     with st.spinner("Leaving out one patch at a time"):
-        drawn = evidence_picture(_fitted(leaf), evidence())
+        drawn = evidence_picture(
+            _fitted(leaf), latest("evidence", (leaf, model), lambda: model.evidence(leaf))
+        )
     show_image(drawn, "Orange parts spoke for the first species, blue parts for its rivals.", width="content")
 
 

@@ -1,0 +1,87 @@
+"""Find the leaves in the photo on the page, with the visitor's corrections."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from plantlab import leaf
+from plantlab.answer import Answer
+from plantlab.cutout.marks import Box, Stroke, grown_box
+from plantlab.cutout.masks import bounding_box, resized_mask
+from plantlab.images import Photo, shrink
+from plantlab.leaf import FoundLeaf, LeafClassifier
+from plantlab.ui.latest import latest
+
+_DRAWN_SIDE = 1600
+
+
+@dataclass(frozen=True)
+class OnPaperOrMarked:
+    """The enhanced way."""
+
+    box: Box | None
+    strokes: tuple[Stroke, ...]
+    sensitivity: float
+
+    def find(self, photo: Photo) -> list[FoundLeaf]:
+        return leaf.find_leaves(photo, self.box, self.strokes, self.sensitivity)
+
+    def answers(self, model: LeafClassifier, photo: Photo, found: list[FoundLeaf]) -> list[Answer]:
+        return [model.answer([model.describe_leaf(each)]) for each in found]
+
+
+@dataclass(frozen=True)
+class ByThreshold:
+    """The paper's way. Without a level, Otsu's is used."""
+
+    level: int | None
+
+    def find(self, photo: Photo) -> list[FoundLeaf]:
+        pixels = photo.pixels()
+        mask = leaf.segment(Photo.of(pixels, photo.name), "paper", threshold=self.level)
+        box = left, top, right, bottom = grown_box(bounding_box(mask), 0.03, mask.shape)
+        crop = shrink(pixels[top:bottom, left:right], _DRAWN_SIDE)
+        return [
+            FoundLeaf(crop, resized_mask(mask[top:bottom, left:right].copy(), crop.shape), box, photo.shape)
+        ]
+
+    def answers(self, model: LeafClassifier, photo: Photo, found: list[FoundLeaf]) -> list[Answer]:
+        return [model.answer([vars(leaf.paper_texture(photo, model.ffirst, self.level))])]
+
+
+def choose_threshold(photo: Photo) -> ByThreshold:
+    automatic = latest("otsu", photo.digest, lambda: leaf.otsu_threshold(photo.pixels()))
+    chosen = st.slider(
+        f"Threshold (Otsu's is {automatic})",
+        0,
+        255,
+        automatic,
+        key=f"_threshold_{photo.digest}",
+        help="Pixels this dark or darker are leaf. Raise it if parts are missing; lower it to lose a shadow.",
+    )
+    return ByThreshold(None if chosen == automatic else chosen)
+
+
+def choose_sensitivity(photo: Photo, box: Box | None, strokes: tuple[Stroke, ...]) -> OnPaperOrMarked:
+    sensitivity = st.select_slider(
+        "Threshold sensitivity",
+        (0.5, 0.6, 0.7, 0.85, 1.0, 1.2, 1.5, 2.0, 3.0),
+        1.0,
+        key=f"_sensitivity_{photo.digest}",
+        help="Raise it if pale parts are missing; lower it to lose a shadow. On a cluttered background, open "
+        "Outline and draw a box.",
+    )
+    return OnPaperOrMarked(box, strokes, sensitivity)
+
+
+def choose_leaf(photo: Photo, count: int) -> int:
+    if count == 1:
+        return 0
+    return st.pills(
+        f"This photo has {count} leaves; Outline shows their numbers.",
+        range(count),
+        default=0,
+        required=True,
+        format_func=lambda index: f"Leaf {index + 1}",
+        key=f"_leaf_{photo.digest}_{count}",
+    )
