@@ -58,7 +58,7 @@ def show_views(unweighted: Comparison) -> None:
         )
         csv_download(current.predictions, f"{collection.name}-answers", "Every answer as CSV")
         report_download(lambda: comparison_report(current, others, swept), f"{collection.name}-comparison")
-    st.code(leaves_command(current, others), language="bash", wrap_lines=True)
+    st.code(leaves_command(current, others), language=None, wrap_lines=True)
     if current.problems:
         with st.expander("Images left out"):
             st.text("\n".join(current.problems[:100]))

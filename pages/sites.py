@@ -76,4 +76,4 @@ st.subheader("Take it with you", anchor=False)
 with st.container(horizontal=True):
     csv_download(study.table(), f"{collection.name}-sites", "Results as CSV")
     report_download(lambda: sites_report(study, dials), f"{collection.name}-sites")
-st.code(sites_command(study, dials), language="bash", wrap_lines=True)
+st.code(sites_command(study, dials), language=None, wrap_lines=True)

@@ -64,6 +64,7 @@ def show_prediction(study: SiteStudy, species: str) -> None:
         st.caption(
             markdown_text(
                 f"This assumes that the leaf is {species}. A leaf from the collection is judged by a model "
-                f"that never saw its plant.{caution}"
+                "that never saw its plant. The percentages are fitted on training leaves, so they overstate "
+                f"how sure the model can be.{caution}"
             )
         )
