@@ -93,9 +93,7 @@ def main() -> None:
             tables = compare(pages, url)
             print(f"{GUESTS} guests: the lab holds {lab.memory_info().rss / 1e9:.2f} GB")
             started = Counter(line.partition("Started: ")[2] for line in log.read_text().splitlines())
-            print(
-                f"Different shortlists: {len(set(map(tuple, together)))}; different comparison tables: {len(tables)}"
-            )
+            print(f"Different shortlists: {len(set(map(tuple, together)))}; tables: {len(tables)}")
             for label, runs in started.items():
                 if label:
                     print(f"  {runs} × {label}")
