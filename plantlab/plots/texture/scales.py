@@ -1,5 +1,7 @@
 """The scale space, and how its overlapping descriptors absorb a zoom."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from plantlab.explore.measures import drift_by_zoom
@@ -60,7 +62,7 @@ def draw_scales(specimen: Specimen, ffirst: Ffirst, row: int, column: int) -> Dr
     )
 
 
-def _discs(circles: tuple[Circle, ...], widest: float) -> str:
+def _discs(circles: Sequence[Circle], widest: float) -> str:
     shapes = []
     for index, circle in reversed(list(enumerate(circles))):
         colour = PALETTE[index % len(PALETTE)]
