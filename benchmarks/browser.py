@@ -34,6 +34,17 @@ _WATCH = """root => {
     })
   }, { once: true, capture: true }))
 }"""
+# From the mouse button's release to the frame after the canvas has drawn a new picture.
+_WATCH_CANVAS = """canvas => {
+  window.roundTrip = new Promise(done => addEventListener("pointerup", () => {
+    const start = performance.now(), context = canvas.getContext("2d")
+    context.drawImage = function (...picture) {
+      delete context.drawImage
+      context.drawImage(...picture)
+      requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)))
+    }
+  }, { once: true, capture: true }))
+}"""
 
 
 @contextmanager
@@ -90,3 +101,18 @@ def round_trip(target: Locator, across: float, watched: Locator) -> float:
 def slider(page: Page, label: str) -> Locator:
     """A slider's track."""
     return page.get_by_test_id("stSlider").filter(has_text=label).locator("[data-orientation]").last
+
+
+def box_release(page: Page, place: float) -> float:
+    page.wait_for_selector(IDLE)
+    canvas = page.locator("canvas.upper-canvas")
+    canvas.scroll_into_view_if_needed()
+    page.wait_for_timeout(500)
+    area = canvas.bounding_box()
+    assert area is not None
+    page.locator("canvas.dc-background-canvas").evaluate(_WATCH_CANVAS)
+    page.mouse.move(area["x"] + 10 + 40 * place, area["y"] + 10)
+    page.mouse.down()
+    page.mouse.move(area["x"] + 0.8 * area["width"], area["y"] + 0.9 * area["height"], steps=2)
+    page.mouse.up()
+    return float(page.evaluate("window.roundTrip"))

@@ -14,7 +14,7 @@ import numpy as np
 from PIL import Image
 from skimage.feature import local_binary_pattern
 
-from benchmarks.reading import cpu_seconds
+from benchmarks.measuring import cpu_seconds, photo_of
 from plantlab import cache, deep, leaf, open_collection, read_image
 from plantlab.texture import to_grey
 from plantlab.training import train
@@ -83,11 +83,8 @@ def by_size(model: leaf.LeafClassifier, folder: Path) -> None:
         "A Flavia scan": scan.size,
         "48 megapixels": (8000, 6000),
     }.items():
-        noise = np.random.default_rng(0).integers(0, 9, (*size[::-1], 1), np.uint8)
-        Image.fromarray(np.minimum(np.asarray(scan.resize(size)), 247) + noise).save(
-            folder / "leaf.jpg", quality=90
-        )
-        content = (folder / "leaf.jpg").read_bytes()
+        content = photo_of(*size, scan)
+        (folder / "leaf.jpg").write_bytes(content)
         ours = min(wall_seconds(partial(model.identify, content)) for _ in range(5))
         peer = min(wall_seconds(Image.open(io.BytesIO(content)).load) for _ in range(5))
         files = [str(folder / "model"), str(folder / "leaf.jpg")]

@@ -3,35 +3,15 @@
 import io
 import os
 import tempfile
-import time
 import tracemalloc
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from sklearn.datasets import load_sample_image
 
+from benchmarks.measuring import cpu_seconds, photo_of
 from plantlab import open_collection, read_image
 from plantlab.images import Photo
-
-
-def cpu_seconds(work: Callable[[], object], repeats: int = 1) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
-
-
-def photo_of(width: int, height: int) -> bytes:
-    """A real photo, enlarged, with a sensor's noise so that the file is as heavy as a camera's."""
-    pixels = np.array(Image.fromarray(load_sample_image("flower.jpg")).resize((width, height)))
-    noise = np.random.default_rng(0).integers(0, 9, (height, width, 1), np.uint8)
-    buffer = io.BytesIO()
-    Image.fromarray(np.minimum(pixels, 247) + noise).save(buffer, "JPEG", quality=90)
-    return buffer.getvalue()
 
 
 def large_photo() -> None:

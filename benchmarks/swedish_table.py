@@ -8,9 +8,7 @@ magnitude codes, so it computes only the sign half of each descriptor, and Platt
 import os
 import sys
 import tempfile
-import time
 import warnings
-from collections.abc import Callable
 from pathlib import Path
 from unittest.mock import patch
 
@@ -25,6 +23,7 @@ from sklearn.kernel_approximation import AdditiveChi2Sampler
 from sklearn.svm import LinearSVC
 from threadpoolctl import threadpool_limits
 
+from benchmarks.measuring import cpu_seconds
 from plantlab import cache, open_collection
 from plantlab.experiments import compare, default_protocol
 from plantlab.experiments.describing import describe_all
@@ -32,15 +31,8 @@ from plantlab.experiments.protocols import make_splits
 from plantlab.experiments.settings import PAPER
 from plantlab.learn import REGIONS
 
-SWEDISH = Path(__file__).resolve().parents[2] / "shared" / "data" / "swedish"
 EVERY_NTH_IMAGE = 25
 TARGET = 25
-
-
-def cpu_seconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
 
 
 def peer_histograms(path: Path) -> list[np.ndarray]:
@@ -69,7 +61,7 @@ def peer_scores(train: np.ndarray, labels: np.ndarray, test: np.ndarray) -> np.n
     return machine.fit(mapped[0], np.repeat(labels, train.shape[1])).decision_function(mapped[1])
 
 
-def main(folder: Path | str = SWEDISH) -> None:
+def main(folder: str = "swedish") -> None:
     warnings.simplefilter("ignore", ConvergenceWarning)
     warnings.filterwarnings("ignore", "Applying `local_binary_pattern` to floating-point")
     with (
