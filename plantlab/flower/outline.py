@@ -18,6 +18,8 @@ __all__ = ["PAPER_SIDE", "Outline", "Stroke", "find_box", "nearest_side", "paper
 
 PAPER_SIDE = 400
 _SEARCH_SIDE = 400
+# Half the size of a huge photo decodes far faster and holds nearly all its detail, unless the flower is tiny.
+_HUGE_PIXELS, _SMALL_BOX = 30_000_000, 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +94,10 @@ def segment(
     box = checked_box(copies.proposed_box() if box is None else box, shape, photo.name)
     if method == "paper":
         return _traced(photo, box, tracer or Tracer(), edge_points or {})
-    working = copies.at_least(0.7 * detail / box_size(box))
+    scale = 0.7 * detail / box_size(box)
+    if shape[0] * shape[1] > _HUGE_PIXELS and box_size(box) > _SMALL_BOX:
+        scale = min(scale, 0.5)
+    working = copies.at_least(scale)
     strokes = [stroke.scaled(working.shape[0] / shape[0]) for stroke in strokes]
     mask = cut_out(working, scaled_box(box, shape, working.shape), strokes, name=photo.name, detail=detail)
     return Outline(box, shape, working, mask)

@@ -25,6 +25,15 @@ WIDTH, HEIGHT = 640, 500
 BRUSH = 9
 _STRAY = 12  # canvas pixels; a shorter drag was a click
 _MOST_STEPS = 200
+# The canvas waits 200 ms before it reports a gesture. Its toolbar's first button reports at once.
+_SEND_AT_ONCE = """<script>
+window.plantlabSend ??= event => {
+  const canvas = event.composedPath().find(node => node.classList?.contains("dc-root"))
+  const send = () => setTimeout(() => canvas.querySelector(".dc-icon-button")?.click())
+  if (canvas) addEventListener("mouseup", send, { once: true })
+}
+addEventListener("mousedown", window.plantlabSend, true)
+</script>"""
 
 
 @dataclass(frozen=True)
@@ -182,7 +191,8 @@ def _canvas(key: str, sheet: _Sheet, picture: Pixels, name: str) -> None:
             aspect-ratio: {width} / {height}; flex: none; min-height: 0; position: relative; overflow: clip}}
         .st-key-{canvas_key} {{width: {width}px; max-width: none; transform-origin: 0 0; position: absolute;
             scale: tan(atan2(100cqw, {width}px)); scale: calc(100cqw / {width}px)}}
-        </style>"""
+        </style>{_SEND_AT_ONCE}""",
+        unsafe_allow_javascript=True,
     )
 
 

@@ -50,7 +50,7 @@ def drag(page, *places):
     for place in rest:
         page.mouse.move(*place, steps=3)
     page.mouse.up()
-    page.wait_for_timeout(400)  # the canvas waits a moment before it sends
+    page.wait_for_timeout(400)  # for the run to start
     settle(page)
 
 

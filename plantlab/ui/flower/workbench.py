@@ -1,5 +1,6 @@
 """One photo on the Flower page: the canvas, the answer beside it, and the details below."""
 
+from collections.abc import Callable
 from pathlib import PurePath
 
 import streamlit as st
@@ -74,10 +75,10 @@ def workbench(
     outline = outline_by(own)
     why, tracing, describing, saving = st.tabs(TABS, key="flower_tab", on_change="rerun")
     classifier = loaded or (paper if own == "paper" else FlowerClassifier(method))
-    if tracing.open and (trace := outline_by("paper").trace):
+    if tracing.open:
         with tracing:
-            settings.tracer_settings()
-            paper_steps.tracer_steps(trace)
+            # Unless the paper's outline is on the canvas, its settings need redraw only this tab.
+            (_tracer_tab if "paper" in tracers else st.fragment(_tracer_tab))(outline_by)
     elif describing.open:
         traced = outline_by("paper")
         measured = paper.paper_features.measure(traced.working_image, traced.working_mask)
@@ -113,6 +114,13 @@ def workbench(
     elif describing.open:
         with bars:
             paper_steps.features_beside_match(measured, trained(paper))
+
+
+@plain_errors()
+def _tracer_tab(outline_by: Callable[[str], Outline]) -> None:
+    settings.tracer_settings()
+    if trace := outline_by("paper").trace:
+        paper_steps.tracer_steps(trace)
 
 
 def _drawn(picture: Pixels, outlines: tuple[Outline, ...], features: PaperFeatures) -> Pixels:
