@@ -120,6 +120,10 @@ class Comparison:
             notes.append("The collection does not name its plants, so new plants may score lower than this.")
         elif not self.protocol.keep_plants:
             notes.append("Leaves of one plant are on both sides of the split, which flatters the figures.")
+        if self.quoted and replace(self.protocol, repeats=None, seed=0) != replace(
+            self.quoted.protocol, repeats=None
+        ):
+            notes.append("The paper's figures come from another protocol, so they do not compare with these.")
         if untested := len(self.species) - len(set(self.truth)):
             notes.append(f"{untested} of {len(self.species)} species have no leaf that could be held out.")
         if self.problems:

@@ -7,12 +7,12 @@ from plantlab.cutout.masks import resized, resized_mask
 from plantlab.leaf import FoundLeaf, LeafClassifier
 from plantlab.leaf.features.upright import SIDE
 from plantlab.plots.leaves import evidence_picture, mask_picture, regions_picture
-from plantlab.ui.box_tool import HEIGHT, WIDTH
 from plantlab.ui.latest import latest
 from plantlab.ui.page import plain_errors
 from plantlab.ui.results import IN_URL
 from plantlab.ui.widgets import show_image
 
+_HEIGHT, _WIDTH = 400, 600
 _RADII = tuple(round(2 ** (step / 2), 1) for step in range(11))
 
 
@@ -59,5 +59,5 @@ def evidence_view(leaf: FoundLeaf, model: LeafClassifier) -> None:
 
 def _fitted(leaf: FoundLeaf) -> np.ndarray:
     rows, columns = leaf.mask.shape
-    scale = min(HEIGHT / rows, WIDTH / columns)
+    scale = min(_HEIGHT / rows, _WIDTH / columns)
     return resized(leaf.pixels, (max(1, round(rows * scale)), max(1, round(columns * scale))))
