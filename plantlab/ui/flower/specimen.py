@@ -1,11 +1,8 @@
 """The photo on the Flower page, with what has been worked out for its present marks."""
 
 import io
-from collections.abc import Callable, Hashable
-from typing import TypeVar, cast
 
 import numpy as np
-import streamlit as st
 from PIL import Image
 
 from plantlab.cutout.marks import Box, scaled_box
@@ -14,8 +11,7 @@ from plantlab.flower import Outline, Tracer, appearance, segment
 from plantlab.flower.outline import find_box, nearest_side
 from plantlab.images import Photo
 from plantlab.ui.box_tool import Marks
-
-Result = TypeVar("Result")
+from plantlab.ui.latest import latest
 
 PREVIEW_SIDE = 1600
 
@@ -26,25 +22,15 @@ class Specimen:
     def __init__(self, photo: Photo) -> None:
         self.digest, self.shape = photo.digest, photo.shape
         self.preview = Photo.of(photo.pixels(PREVIEW_SIDE), photo.name)
-        self._latest: dict[str, tuple[Hashable, object]] = {}
 
     @classmethod
     def of(cls, photo: Photo) -> "Specimen":
         """This visitor's specimen, kept for as long as the photo stays the same."""
-        kept = st.session_state.get("_flower_specimen")
-        if kept is None or kept.digest != photo.digest:
-            kept = st.session_state["_flower_specimen"] = cls(photo)
-        return cast(Specimen, kept)
-
-    def latest(self, stage: str, inputs: Hashable, compute: Callable[[], Result]) -> Result:
-        """The result of a stage, worked out again only if its inputs have changed."""
-        if stage not in self._latest or self._latest[stage][0] != inputs:
-            self._latest[stage] = inputs, compute()
-        return cast(Result, self._latest[stage][1])
+        return latest("flower", photo.digest, lambda: cls(photo))
 
     def proposed_box(self) -> Box:
         return scaled_box(
-            self.latest("box", (), lambda: find_box(self.preview)), self.preview.shape, self.shape
+            latest("flower box", self, lambda: find_box(self.preview)), self.preview.shape, self.shape
         )
 
     def enhanced(self, box: Box, marks: Marks) -> Outline:
@@ -52,7 +38,7 @@ class Specimen:
             strokes = [stroke.scaled(self._scale) for stroke in marks.strokes]
             return segment(self.preview, self._on_preview(box), strokes=strokes, detail=appearance.DETAIL)
 
-        return self.latest("enhanced", (box, marks.strokes), compute)
+        return latest("enhanced outline", (self, box, marks.strokes), compute)
 
     def paper(self, box: Box, marks: Marks, tracer: Tracer) -> Outline:
         def compute() -> Outline:
@@ -62,7 +48,7 @@ class Specimen:
             }
             return segment(self.preview, self._on_preview(box), "paper", tracer=tracer, edge_points=moved)
 
-        return self.latest("paper", (box, marks.points, tracer), compute)
+        return latest("paper outline", (self, box, marks.points, tracer), compute)
 
     @property
     def _scale(self) -> float:

@@ -14,11 +14,12 @@ from plantlab.flower import FlowerClassifier, Outline, PaperFeatures
 from plantlab.images import Photo, Pixels
 from plantlab.plots.flowers import with_flower
 from plantlab.plots.overlays import dimmed
-from plantlab.text import file_name, markdown_text
+from plantlab.text import file_name
 from plantlab.ui import answers, models
 from plantlab.ui.box_tool import box_tool, canvas_picture, marks_on
 from plantlab.ui.flower import keeping, paper_steps, settings
 from plantlab.ui.flower.specimen import Specimen, cut_out_png
+from plantlab.ui.latest import latest
 from plantlab.ui.page import plain_errors, show_error
 from plantlab.ui.pickers import Choice
 
@@ -54,9 +55,7 @@ def workbench(
     try:
         outlines = tuple(map(outline_by, tracers))
         features = paper.paper_features
-        picture = specimen.latest(
-            "picture", (outlines, features), lambda: _drawn(picture, outlines, features)
-        )
+        picture = latest("flower picture", (outlines, features), lambda: _drawn(picture, outlines, features))
     except PlantlabError as error:
         refusal = error
     left, right = st.columns([3, 2], gap="large")
@@ -97,16 +96,16 @@ def workbench(
     def trained(untrained: FlowerClassifier) -> FlowerClassifier:
         if untrained is loaded:
             return untrained
-        return models.trained_model(untrained, collection, () if row is None else [row])  # type: ignore[return-value]
+        return models.trained_model(untrained, collection, () if row is None else [row])
 
     with right, plain_errors():
         model = trained(classifier)
         models.require_unseen(model, photo)
-        answer = specimen.latest(
-            "answer", (outline, model), lambda: model.answer([model.describe_outline(outline)])
+        answer = latest(
+            "flower answer", (outline, model), lambda: model.answer([model.describe_outline(outline)])
         )
         answers.show_answer(answer)
-        _provenance(collection, row, loaded is not None)
+        models.show_provenance(collection, row, loaded is not None)
         models.show_training_problems(model)
     if why.open:
         with why:
@@ -136,15 +135,6 @@ def _drawn(picture: Pixels, outlines: tuple[Outline, ...], features: PaperFeatur
     for other in others:
         picture = with_flower(picture, other)
     return with_flower(picture, own, pistil)
-
-
-def _provenance(collection: Collection, row: int | None, from_file: bool) -> None:
-    notes = []
-    if row is not None and isinstance(species := collection.table["species"][row], str):
-        notes.append(f"Labelled **{markdown_text(species)}**. The model did not train on this photo.")
-    if collection.generated and not from_file:
-        notes.append("The model knows only generated flowers, so it cannot name a real one.")
-    st.caption(" ".join(notes))
 
 
 def _reasons(answer: Answer, method: str) -> None:
