@@ -14,7 +14,7 @@ from plantlab.batch import run_batch
 from plantlab.classifier import METHODS
 from plantlab.cutout.masks import overlap
 from plantlab.data.collection import Collection
-from plantlab.experiments.describing import describe_all
+from plantlab.experiments.describing import describe_with
 from plantlab.experiments.protocols import Protocol, make_splits
 from plantlab.experiments.standards import read_folds
 from plantlab.files import data_folder
@@ -36,7 +36,7 @@ def held_out(
     """Whether each test was right, and how sure. No leaf found counts as wrong."""
     classifier = leaf.LeafClassifier(method)
     described, species = (
-        describe_all(classifier.describe_photo, collection),
+        describe_with(classifier, collection),
         collection.table["species"].to_numpy(),
     )
     right, sure = [], []

@@ -19,12 +19,11 @@ from plantlab.batch import run_batch
 
 SPECIES = 150
 BATCH = """import sys, time, plantlab
-from plantlab.batch import run_batch
-describe = plantlab.leaf.LeafClassifier(sys.argv[1]).describe_photo
-first, *photos = plantlab.open_collection(sys.argv[2]).photos
-describe(first)
+from plantlab.experiments.describing import describe_with
+classifier, collection = plantlab.leaf.LeafClassifier(sys.argv[1]), plantlab.open_collection(sys.argv[2])
+classifier.describe_photo(collection.photos[0])
 start = time.perf_counter()
-run_batch(describe, photos)
+describe_with(classifier, collection)
 print(time.perf_counter() - start)"""
 
 

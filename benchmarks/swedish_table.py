@@ -26,7 +26,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.measuring import cpu_seconds
 from plantlab import cache, open_collection
 from plantlab.experiments import compare, default_protocol
-from plantlab.experiments.describing import describe_all
+from plantlab.experiments.describing import describe_with
 from plantlab.experiments.protocols import make_splits
 from plantlab.experiments.settings import PAPER
 from plantlab.learn import REGIONS
@@ -78,7 +78,7 @@ def main(folder: str = "swedish") -> None:
         sample = collection.paths[::EVERY_NTH_IMAGE]
         describing = cpu_seconds(lambda: list(map(peer_histograms, sample))) * len(collection) / len(sample)
         splits = make_splits(collection.table, collection.groups, default_protocol(collection))
-        described = describe_all(PAPER.classifier.describe_photo, collection)
+        described = describe_with(PAPER.classifier, collection)
         train, test = described.rows(splits[0].train), described.rows(splits[0].test)
         labels = collection.table["species"].to_numpy()[splits[0].train]
         fitting = len(splits) * cpu_seconds(lambda: [peer_scores(train[r], labels, test[r]) for r in REGIONS])

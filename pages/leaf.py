@@ -8,7 +8,7 @@ start_page("Leaf", "Upload, photograph or pick a leaf to see its likeliest speci
 with st.spinner("Starting the lab"):
     from plantlab.leaf import LeafClassifier
     from plantlab.ui import models
-    from plantlab.ui.leaf.many import answer_table
+    from plantlab.ui.leaf.many import many_answers
     from plantlab.ui.leaf.workbench import workbench
     from plantlab.ui.paper_settings import choose_settings
     from plantlab.ui.pickers import choose_collection, choose_photos
@@ -30,5 +30,9 @@ results, files = st.container(), st.container()
 with files:
     models.model_files(classifier, collection, can_save=not loaded)
 with results:
-    choice = answer_table(choices, collection, classifier, bool(loaded)) if len(choices) > 1 else choices[0]
-    workbench(choice, collection, classifier, bool(loaded))
+    setting = collection, classifier, bool(loaded)
+    if len(choices) > 1:
+        workbench(many_answers(choices, *setting), *setting)
+    else:
+        # With no table to keep in step, a correction redraws only the workbench.
+        st.fragment(workbench)(choices[0], *setting)

@@ -1,13 +1,16 @@
 """Run one function over many items on every core, or on a Dask cluster."""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
+from joblib.parallel import ThreadingBackend, get_active_backend
 
 from plantlab.errors import PlantlabError
+from plantlab.workers import with_workers
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -18,26 +21,39 @@ warnings.filterwarnings("ignore", r"\d+ tasks .*(cancelled|not used)", UserWarni
 
 
 def run_batch(
-    function: Callable[[Item], Result], items: Iterable[Item], progress: Progress | None = None
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    progress: Progress | None = None,
+    *,
+    python_bound: bool = False,
 ) -> list[Result | PlantlabError]:
     """Results in order, with a bad item's error in its place.
 
     `progress(done, total)` runs in the caller's thread; an exception from it cancels what has not started.
+    Threads share the work, or processes if it is `python_bound` and long.
     """
-    items = list(items)
-    if len(items) == 1:
+    items, attempt = list(items), partial(_attempt, function)
+    backend = get_active_backend(prefer="threads")[0]
+    if python_bound and isinstance(backend, ThreadingBackend) and not backend.nesting_level:
+        outcomes = with_workers(attempt, items)
+    elif len(items) == 1:
         # A pool would only add its polling delay to an interactive request.
-        outcomes = (_attempt(function, item) for item in items)
+        outcomes = ((0, attempt(item)) for item in items)
     else:
-        pool = Parallel(n_jobs=-1, prefer="threads", return_as="generator")
-        outcomes = pool(delayed(_attempt)(function, item) for item in items)
-    results = []
+        outcomes = _on_backend(attempt, items)
+    results = {}
     with closing(outcomes):
-        for outcome in outcomes:
-            results.append(outcome)
+        for index, outcome in outcomes:
+            results[index] = outcome
             if progress:
                 progress(len(results), len(items))
-    return results
+    return [results[index] for index in range(len(items))]
+
+
+def _on_backend(function: Callable[[Any], Any], items: list[Any]) -> Generator[tuple[int, Any], None, None]:
+    pool = Parallel(n_jobs=-1, prefer="threads", return_as="generator")
+    with closing(pool(delayed(function)(item) for item in items)) as outcomes:
+        yield from enumerate(outcomes)
 
 
 def all_or_error(outcomes: list[Result | PlantlabError]) -> list[Result]:

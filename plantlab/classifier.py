@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, BinaryIO, ClassVar, Self
 
 import numpy as np
@@ -12,7 +12,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
 from plantlab.answer import Answer, Candidate, Example
-from plantlab.batch import Progress, all_or_error, run_batch
+from plantlab.batch import Progress, Result, all_or_error, run_batch
 from plantlab.errors import PlantlabError
 from plantlab.files import atomic_write
 from plantlab.grouping import group_numbers
@@ -23,7 +23,9 @@ from plantlab.training_set import TrainingSet, species_array, thumbnail
 
 METHODS = ("enhanced", "paper", "deep")
 LEAST_PROBABILITY = 0.35
+_OUTWEIGHS = 0.8  # a joint probability that settles a disagreement between photos
 Box = Sequence[float]
+Job = tuple[Photo, Box | None]
 
 
 class NotTrainedError(PlantlabError, NotFittedError):
@@ -72,7 +74,7 @@ class ImageClassifier(ClassifierMixin, BaseEstimator):
         names = species_array(species, [photo for photo, _ in jobs])
         plants = _one_each(groups, len(jobs), "groups")
         _require_two_species(names)
-        outcomes = run_batch(self._study, jobs, progress)
+        outcomes = self._run(self._study, jobs, progress)
         if not skip_bad:
             all_or_error(outcomes)
         problems = [str(outcome) for outcome in outcomes if isinstance(outcome, PlantlabError)]
@@ -99,13 +101,22 @@ class ImageClassifier(ClassifierMixin, BaseEstimator):
         self.classes_, self.problems_ = classes, problems
         return self
 
-    def _study(self, job: tuple[Photo, Box | None]) -> tuple[Parts, np.ndarray]:
+    def wants_processes(self, photos: Iterable[Photo]) -> bool:
+        """Whether describing these photos is mostly Python's work. Only files share a cache between processes."""
+        return self.get_params()["method"] == "enhanced" and all(photo.path for photo in photos)
+
+    def _run(
+        self, work: Callable[[Job], Result], jobs: list[Job], progress: Progress | None = None
+    ) -> list[Result | PlantlabError]:
+        return run_batch(work, jobs, progress, python_bound=self.wants_processes(photo for photo, _ in jobs))
+
+    def _study(self, job: Job) -> tuple[Parts, np.ndarray]:
         return self.describe_photo(*job), thumbnail(job[0])
 
-    def _describe(self, job: tuple[Photo, Box | None]) -> Parts:
+    def _describe(self, job: Job) -> Parts:
         return self.describe_photo(*job)
 
-    def _probabilities(self, job: tuple[Photo, Box | None]) -> np.ndarray:
+    def _probabilities(self, job: Job) -> np.ndarray:
         return self.model_.probabilities(stack_parts([self._describe(job)]))[0]
 
     def predict_proba(
@@ -113,7 +124,7 @@ class ImageClassifier(ClassifierMixin, BaseEstimator):
     ) -> np.ndarray:
         """(images, species) probabilities, in the order of `classes_`."""
         self._require_fitted()
-        rows = all_or_error(run_batch(self._probabilities, _jobs(images, boxes)))
+        rows = all_or_error(self._run(self._probabilities, _jobs(images, boxes)))
         return np.reshape(rows, (-1, len(self.classes_)))
 
     def predict(self, images: Iterable[ImageSource], boxes: Iterable[Box | None] | None = None) -> np.ndarray:
@@ -131,7 +142,7 @@ class ImageClassifier(ClassifierMixin, BaseEstimator):
         self, images: Iterable[ImageSource], boxes: Iterable[Box | None] | None = None, *, top: int = 5
     ) -> Answer:
         """One answer from several photos of the same plant."""
-        return self.answer(all_or_error(run_batch(self._describe, _jobs(images, boxes))), top)
+        return self.answer(all_or_error(self._run(self._describe, _jobs(images, boxes))), top)
 
     def answer(self, descriptions: Sequence[Parts], top: int = 5) -> Answer:
         """The answer for descriptions that all show one plant."""
@@ -141,7 +152,8 @@ class ImageClassifier(ClassifierMixin, BaseEstimator):
                 "There is nothing to rank. Give at least one image, and a `top` of 1 or more."
             )
         parts = stack_parts(descriptions)
-        probabilities, apart = _pooled(self.model_.probabilities(parts)), self.model_.distances(parts)
+        each = self.model_.probabilities(parts)
+        probabilities, apart = _pooled(each), self.model_.distances(parts)
         order = np.argsort(-probabilities, kind="stable")[:top]
         nearest = apart.min(0)
         by_distance = np.argsort(nearest, kind="stable")
@@ -149,6 +161,8 @@ class ImageClassifier(ClassifierMixin, BaseEstimator):
         doubt = None
         if np.median(self.model_.strangeness(parts)) > 1:
             doubt = "it is unlike the training images, so it may be something the model has never seen"
+        elif np.mean(each.argmax(1) == order[0]) <= 0.5 and probabilities[order[0]] < _OUTWEIGHS:
+            doubt = "the photos disagree, so they may not all show one species"
         elif probabilities[order[0]] < LEAST_PROBABILITY:
             doubt = "no species stands out"
 
@@ -197,9 +211,7 @@ def _pooled(probabilities: np.ndarray) -> np.ndarray:
     return pooled / pooled.sum()
 
 
-def _jobs(
-    images: Iterable[ImageSource], boxes: Iterable[Box | None] | None
-) -> list[tuple[Photo, Box | None]]:
+def _jobs(images: Iterable[ImageSource], boxes: Iterable[Box | None] | None) -> list[Job]:
     one_array = isinstance(images, np.ndarray) and images.ndim == 3 and images.shape[2] <= 4
     if one_array or isinstance(images, str | bytes | os.PathLike | Photo):
         raise PlantlabError(

@@ -13,7 +13,10 @@ import numpy as np
 from plantlab.errors import PlantlabError
 
 HUB_MODEL = "facebook/dinov2-small"
-HOW_TO_INSTALL = 'The deep method needs PyTorch. In the plantlab folder, run: pip install ".[deep]"'
+HOW_TO_INSTALL = (
+    'The deep method needs PyTorch. In the plantlab folder, run "python start.py install deep", '
+    'or in an environment of your own: pip install ".[deep]"'
+)
 SIDE = 224
 _MEAN, _DEVIATION = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)
 _loading = threading.Lock()

@@ -8,7 +8,7 @@ import pandas as pd
 from plantlab.batch import Progress
 from plantlab.classifier import ImageClassifier
 from plantlab.data.collection import Collection
-from plantlab.experiments.describing import describe_all
+from plantlab.experiments.describing import describe_with
 from plantlab.files import atomic_write
 from plantlab.text import csv_text
 
@@ -20,7 +20,7 @@ def write_features(
     progress: Progress | None = None,
 ) -> list[str]:
     """Write file, species, plant and every feature. Returns why any image was left out."""
-    described = describe_all(classifier.describe_photo, collection, progress)
+    described = describe_with(classifier, collection, progress)
     rows = np.flatnonzero(described.usable)
     labels = collection.table[["file", "species", "plant"]].iloc[rows]
     labels = labels.map(lambda text: " ".join(text.splitlines()) if isinstance(text, str) else text)

@@ -1,6 +1,6 @@
 """Identify many photos into one table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -11,34 +11,38 @@ from plantlab.batch import Progress, run_batch
 from plantlab.classifier import ImageClassifier
 from plantlab.errors import PlantlabError
 from plantlab.images import Photo
+from plantlab.leaf import FoundLeaf
 
 Row = dict[str, Any]
 
 
 def identify_all(
-    jobs: Sequence[tuple[ImageClassifier, Photo]],
+    model: ImageClassifier,
+    photos: Sequence[Photo],
     top: int = 5,
     *,
     each_leaf: bool = False,
     dpi: float | None = None,
     progress: Progress | None = None,
 ) -> pd.DataFrame:
-    """Each photo by its model: a row a photo, or with `each_leaf` a leaf. A bad photo's row says why."""
-    if each_leaf and any(
-        model.kind != "leaves" or model.get_params()["method"] == "paper" for model, _ in jobs[:1]
-    ):
+    """A row a photo, or with `each_leaf` a row a leaf with its measurements. A bad photo's row says why."""
+    if each_leaf and (model.kind != "leaves" or model.get_params()["method"] == "paper"):
         raise PlantlabError("Only an enhanced or deep leaf model can take the leaves of a sheet one by one.")
-    outcomes = run_batch(partial(_rows, top, each_leaf, dpi), jobs, progress)
+    work = partial(_rows, model, top, each_leaf, dpi)
+    return answer_table(photos, run_batch(work, photos, progress, python_bound=model.wants_processes(photos)))
+
+
+def answer_table(photos: Sequence[Photo], outcomes: Sequence[list[Row] | PlantlabError]) -> pd.DataFrame:
     rows = []
-    for (_, photo), outcome in zip(jobs, outcomes, strict=True):
+    for photo, outcome in zip(photos, outcomes, strict=True):
         found = [{"problem": str(outcome)}] if isinstance(outcome, PlantlabError) else outcome
         rows += [{"file": photo.name, **row} for row in found]
     table = pd.DataFrame(rows)
-    first = ["file", *(["leaf"] if each_leaf else []), "species", "probability", "unsure"]
+    first = ["file", *(["leaf"] if "leaf" in table else []), "species", "probability", "unsure"]
     table = table.reindex(
         columns=[*first, *table.columns.drop([*first, "problem"], errors="ignore"), "problem"]
     )
-    return table.astype({"leaf": "Int64"}) if each_leaf else table
+    return table.astype({"leaf": "Int64"}) if "leaf" in table else table
 
 
 def answer_row(answer: Answer) -> Row:
@@ -48,12 +52,15 @@ def answer_row(answer: Answer) -> Row:
     return row
 
 
-def _rows(top: int, each_leaf: bool, dpi: float | None, job: tuple[Any, Photo]) -> list[Row]:
-    model, photo = job
-    if not each_leaf:
-        return [answer_row(model.identify(photo, top=top))]
+def leaf_rows(answers: Iterable[tuple[FoundLeaf, Answer]], dpi: float | None) -> list[Row]:
     return [
         {"leaf": number, **answer_row(answer), **leaf.measure(dpi=dpi)._asdict()}
         | dict(zip(("left", "top", "right", "bottom"), leaf.box, strict=True))
-        for number, (leaf, answer) in enumerate(model.identify_each(photo, top=top), 1)
+        for number, (leaf, answer) in enumerate(answers, 1)
     ]
+
+
+def _rows(model: Any, top: int, each_leaf: bool, dpi: float | None, photo: Photo) -> list[Row]:
+    if each_leaf:
+        return leaf_rows(model.identify_each(photo, top=top), dpi)
+    return [answer_row(model.identify(photo, top=top))]

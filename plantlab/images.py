@@ -17,7 +17,7 @@ from typing import Any, BinaryIO, TypeAlias
 import numpy as np
 import pillow_heif
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from plantlab.errors import PlantlabError
 from plantlab.rgb import Pixels, array_to_rgb, image_to_rgb
@@ -92,6 +92,9 @@ class Photo:
             if math.prod(source.shape[:2]) > MAX_PIXELS:
                 raise PlantlabError(f"{name} {_cause_and_remedy(Image.DecompressionBombError())}")
             return cls(array_to_rgb(source, name), name)
+        if isinstance(source, Image.Image):
+            name = name or "The image"
+            return cls(image_to_rgb(ImageOps.exif_transpose(source), name), name)
         if hasattr(source, "read") and not isinstance(source, io.TextIOBase):
             if source.seekable():
                 source.seek(0)

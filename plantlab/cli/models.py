@@ -11,6 +11,8 @@ from plantlab.cli.output import Format, Method, Scheduler, cluster, emit, note, 
 from plantlab.errors import PlantlabError
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from plantlab.classifier import ImageClassifier
     from plantlab.data.collection import Collection
     from plantlab.images import Photo
@@ -30,7 +32,7 @@ def train(
     from plantlab import training
 
     _require_writable(output)
-    classifier, opened = _classifier(kind, method), _opened(collection)
+    classifier, opened = _classifier(kind, method), _opened(collection, kind)
     with cluster(scheduler), progress_bar("Describing") as progress:
         model = training.train(classifier, opened, progress=progress)
     for problem in model.problems_:
@@ -60,23 +62,24 @@ def identify(
     import pandas as pd
 
     from plantlab.identification import answer_row, identify_all
+    from plantlab.images import SUFFIXES
     from plantlab.loading import load_model
 
     each_leaf = each_leaf or dpi is not None
     if one_plant and each_leaf:
         raise PlantlabError("--one-plant gives one answer and --each-leaf gives many. Choose one.")
+    if model.suffix.lower() in SUFFIXES:
+        raise PlantlabError(f"{model} is a photo. Name the model first: plantlab identify MODEL PHOTO.")
     fitted, photos = load_model(model), [photo for path in images for photo in _photos_in(path)]
     fitted.new_learner()  # fails once, not for every photo, if the deep extra is missing
     with cluster(scheduler), progress_bar("Identifying") as progress:
-        table = identify_all(
-            [(fitted, photo) for photo in photos], top, each_leaf=each_leaf, dpi=dpi, progress=progress
-        )
+        table = identify_all(fitted, photos, top, each_leaf=each_leaf, dpi=dpi, progress=progress)
     problems = table.pop("problem")
     table = table[problems.isna()]
     if one_plant and len(table):
         answer = fitted.identify_plant([photos[row] for row in table.index], top=top)
         table = pd.DataFrame([{"file": f"{len(table)} photos", **answer_row(answer)}])
-    emit(table, output_format)
+    emit(_condensed(table) if output_format == "table" else table, output_format)
     for problem in problems.dropna():
         note(problem)
     if problems.notna().any():
@@ -94,7 +97,9 @@ def describe(
     from plantlab.feature_table import write_features
 
     _require_writable(output)
-    classifier, opened = _classifier(kind, method), _opened(collection)
+    if output.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise PlantlabError(f"{output}: features are written as CSV. End the name in .csv.")
+    classifier, opened = _classifier(kind, method), _opened(collection, kind)
     classifier.new_learner()
     with cluster(scheduler), progress_bar("Describing") as progress:
         problems = write_features(classifier, opened, output, progress)
@@ -103,17 +108,33 @@ def describe(
     note(f"Saved {output}: {len(opened) - len(problems):,} images.")
 
 
+def _condensed(table: pd.DataFrame) -> pd.DataFrame:
+    """Runners-up go on lines of their own, so that a terminal need not wrap."""
+    import pandas as pd
+
+    ranks = [column.removeprefix("species") for column in table if column.startswith("species_")]
+    firsts = table.drop(columns=[f"{name}{rank}" for rank in ranks for name in ("species", "probability")])
+    firsts = firsts.drop(columns=["left", "top", "right", "bottom"], errors="ignore").astype(object)
+    others = [
+        pd.DataFrame({"species": table[f"species{rank}"], "probability": table[f"probability{rank}"]})
+        for rank in ranks
+    ]
+    return pd.concat([firsts, *others]).sort_index(kind="stable").fillna("")
+
+
 def _classifier(kind: str, method: str) -> ImageClassifier:
     from plantlab.loading import CLASSIFIERS
 
     return CLASSIFIERS[kind](method=method)
 
 
-def _opened(source: str) -> Collection:
+def _opened(source: str, kind: str) -> Collection:
     from plantlab.data import open_collection
 
     with progress_bar("Opening") as progress:
         collection = open_collection(source, progress)
+    if collection.kind not in (kind, None):
+        note(f"{collection.name} looks like a collection of {collection.kind}, not of {kind}.")
     if collection.generated:
         note(f"{collection.name} is generated for practice: it says nothing about real plants.")
     for file, problem in collection.problems.itertuples(index=False):

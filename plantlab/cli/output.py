@@ -62,7 +62,8 @@ def cluster(address: str | None) -> Iterator[None]:
         from distributed import Client
     except ImportError as error:
         raise PlantlabError(
-            '--scheduler needs Dask. In the plantlab folder, run: pip install ".[cluster]"'
+            '--scheduler needs Dask. In the plantlab folder, run "python start.py install cluster", '
+            'or in an environment of your own: pip install ".[cluster]"'
         ) from error
     try:
         client = Client(address, timeout=10)

@@ -12,7 +12,7 @@ import pandas as pd
 from plantlab.batch import Progress, all_or_error, run_batch
 from plantlab.data.collection import Collection
 from plantlab.errors import PlantlabError
-from plantlab.experiments.describing import Described, describe_all, stages
+from plantlab.experiments.describing import Described, describe_with, stages
 from plantlab.experiments.protocols import Protocol, Split, make_splits
 from plantlab.experiments.settings import Settings
 from plantlab.experiments.standards import Quoted, default_protocol, quoted_row
@@ -150,7 +150,7 @@ def compare(
     classifier = settings.classifier
     classifier.new_learner()  # a method that is not installed says so before the long work
     describing, fitting = stages(progress, (3, 2))
-    described = describe_all(classifier.describe_photo, collection, describing)
+    described = describe_with(classifier, collection, describing)
 
     labels, usable = _labels(collection), described.usable
     splits = [

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from plantlab.batch import Progress, run_batch
-from plantlab.classifier import Box
+from plantlab.classifier import Box, ImageClassifier
 from plantlab.data.collection import Collection
 from plantlab.errors import PlantlabError
 from plantlab.images import Photo
@@ -29,16 +29,27 @@ class Described:
 
 
 def describe_all(
-    describe: Callable[[Photo, Box | None], Parts], collection: Collection, progress: Progress | None = None
+    describe: Callable[[Photo, Box | None], Parts],
+    collection: Collection,
+    progress: Progress | None = None,
+    python_bound: bool = False,
 ) -> Described:
     jobs = zip(collection.photos, collection.boxes, strict=True)
-    outcomes = run_batch(partial(_describe_one, describe), jobs, progress)
+    outcomes = run_batch(partial(_describe_one, describe), jobs, progress, python_bound=python_bound)
     problems = [str(outcome) for outcome in outcomes if isinstance(outcome, PlantlabError)]
     found = [outcome for outcome in outcomes if not isinstance(outcome, PlantlabError)]
     if not found:
-        raise PlantlabError(" ".join([f"No leaf of {collection.name} could be described.", *problems[:1]]))
+        raise PlantlabError(" ".join([f"No image of {collection.name} could be described.", *problems[:1]]))
     parts = stack_parts([found[0] if isinstance(each, PlantlabError) else each for each in outcomes])
     return Described(parts, np.array([not isinstance(each, PlantlabError) for each in outcomes]), problems)
+
+
+def describe_with(
+    classifier: ImageClassifier, collection: Collection, progress: Progress | None = None
+) -> Described:
+    return describe_all(
+        classifier.describe_photo, collection, progress, classifier.wants_processes(collection.photos)
+    )
 
 
 def _describe_one(describe: Callable[[Photo, Box | None], Parts], job: tuple[Photo, Box | None]) -> Parts:

@@ -9,7 +9,7 @@ from plantlab.batch import Progress
 from plantlab.data.collection import Collection
 from plantlab.errors import PlantlabError
 from plantlab.experiments.comparison import Comparison
-from plantlab.experiments.describing import describe_all
+from plantlab.experiments.describing import describe_with
 from plantlab.experiments.settings import Settings
 
 MAP_LEAVES = 1500
@@ -77,7 +77,7 @@ def leaf_map(collection: Collection, settings: Settings, progress: Progress | No
     from sklearn.manifold import TSNE
 
     rows = np.sort(np.random.default_rng(0).permutation(len(collection))[:MAP_LEAVES])
-    described = describe_all(settings.classifier.describe_photo, collection.subset(rows), progress)
+    described = describe_with(settings.classifier, collection.subset(rows), progress)
     rows = rows[described.usable]
     if len(rows) < 4:
         raise PlantlabError("A map needs at least four leaves. Add more to the collection.")

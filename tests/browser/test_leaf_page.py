@@ -76,6 +76,16 @@ def test_many_photos_give_a_table_and_a_bad_one_a_message(page, url, leaves, tmp
         page.get_by_test_id("stDownloadButton").get_by_role("button").first.click()
     assert pd.read_csv(download.value.path())["species"].fillna("").tolist() == ["", "maple", "lime"]
 
+    def maple_area():
+        with page.expect_download() as download:
+            page.get_by_test_id("stDownloadButton").get_by_role("button").first.click()
+        return pd.read_csv(download.value.path())["area"][1]
+
+    before = maple_area()
+    page.get_by_role("slider", name="Threshold").press("End")
+    settle(page)
+    assert maple_area() > before, "a correction below must reach the table"
+
 
 def test_a_model_is_saved_and_loaded(page, url, leaves):
     visit(page, url)
@@ -118,6 +128,6 @@ def test_a_sheet_of_leaves_is_measured_along_a_drawn_line(page, url, leaves, tmp
     canvas.drag_to(canvas, source_position=ends[0], target_position=ends[1], steps=5)
     page.get_by_label("Length of the line you drew (mm)").fill("64")
     page.keyboard.press("Enter")
-    expect(page.get_by_text("Length (mm)")).to_be_visible()
+    expect(page.get_by_text("mm², perimeter").first).to_be_visible()
     settle(page)
     np.testing.assert_allclose(lengths(), in_pixels / 10, rtol=0.02)

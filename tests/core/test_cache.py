@@ -96,3 +96,13 @@ def test_a_bad_item_does_not_stop_a_batch():
         return number // 2
 
     assert list(map(str, run_batch(half, range(5)))) == ["0", "odd", "1", "odd", "2"]
+
+
+@pytest.mark.skipif(os.cpu_count() < 2, reason="needs two cores")
+def test_a_long_python_bound_batch_is_shared_with_a_process_and_keeps_its_order(monkeypatch):
+    monkeypatch.setattr("plantlab.workers.WORTH_SECONDS", 1e-9)
+    numbers, processes = zip(
+        *run_batch(lambda n: (n, os.getpid()), range(100), python_bound=True), strict=True
+    )
+    assert numbers == tuple(range(100))
+    assert len(set(processes)) > 1

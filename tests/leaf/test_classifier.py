@@ -52,6 +52,10 @@ def test_photos_of_one_plant_combine_by_the_geometric_mean(model, few_leaves):
     )
 
 
+def test_photos_of_two_species_make_an_unsure_answer(model, few_leaves):
+    assert "disagree" in model.identify([few_leaves.paths[1], few_leaves.paths[9]]).doubt
+
+
 def test_each_leaf_of_a_sheet_is_identified(model, few_leaves):
     pictures = [plantlab.read_image(few_leaves.paths[row]) for row in (0, 8, 16)]
     sheet = np.full((450, 1300, 3), 245, np.uint8)

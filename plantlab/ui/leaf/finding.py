@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import streamlit as st
 
 from plantlab import leaf
-from plantlab.answer import Answer
 from plantlab.cutout.marks import Box, Stroke, grown_box
 from plantlab.cutout.masks import bounding_box, resized_mask
 from plantlab.images import Photo, shrink
 from plantlab.leaf import FoundLeaf, LeafClassifier
+from plantlab.learn import Parts
+from plantlab.ui.box_tool import marks_on
 from plantlab.ui.latest import latest
 
 _DRAWN_SIDE = 1600
@@ -26,8 +27,8 @@ class OnPaperOrMarked:
     def find(self, photo: Photo) -> list[FoundLeaf]:
         return leaf.find_leaves(photo, self.box, self.strokes, self.sensitivity)
 
-    def answers(self, model: LeafClassifier, photo: Photo, found: list[FoundLeaf]) -> list[Answer]:
-        return [model.answer([model.describe_leaf(each)]) for each in found]
+    def describe(self, model: LeafClassifier, photo: Photo, found: list[FoundLeaf]) -> list[Parts]:
+        return [model.describe_leaf(each) for each in found]
 
 
 @dataclass(frozen=True)
@@ -45,33 +46,56 @@ class ByThreshold:
             FoundLeaf(crop, resized_mask(mask[top:bottom, left:right].copy(), crop.shape), box, photo.shape)
         ]
 
-    def answers(self, model: LeafClassifier, photo: Photo, found: list[FoundLeaf]) -> list[Answer]:
-        return [model.answer([vars(leaf.paper_texture(photo, model.ffirst, self.level))])]
+    def describe(self, model: LeafClassifier, photo: Photo, found: list[FoundLeaf]) -> list[Parts]:
+        return [vars(leaf.paper_texture(photo, model.ffirst, self.level))]
 
 
-def choose_threshold(photo: Photo) -> ByThreshold:
-    automatic = latest("otsu", photo.digest, lambda: leaf.otsu_threshold(photo.pixels()))
-    chosen = st.slider(
+Way = OnPaperOrMarked | ByThreshold
+
+
+def marks_key(photo: Photo) -> str:
+    """Each photo keeps its own marks, since a table may hold many."""
+    return f"leaf_marks_{photo.digest[:12]}"
+
+
+def way_for(photo: Photo, as_in_paper: bool, stored_box: Box | None = None) -> Way:
+    """How to find this photo's leaves, with whatever the visitor has corrected so far."""
+    if as_in_paper:
+        return ByThreshold(st.session_state.get(f"_level_{photo.digest}"))
+    marks, sensitivity = (
+        marks_on(marks_key(photo), photo),
+        st.session_state.get(f"_sensitivity_{photo.digest}", 1.0),
+    )
+    return OnPaperOrMarked(marks.box or stored_box, marks.strokes, sensitivity)
+
+
+def threshold_slider(photo: Photo) -> None:
+    automatic, key = (
+        latest("otsu", photo.digest, lambda: leaf.otsu_threshold(photo.pixels())),
+        f"_threshold_{photo.digest}",
+    )
+    st.slider(
         f"Threshold (Otsu's is {automatic})",
         0,
         255,
         automatic,
-        key=f"_threshold_{photo.digest}",
+        key=key,
+        persist_state="session",
+        on_change=lambda: st.session_state.update({f"_level_{photo.digest}": st.session_state[key]}),
         help="Pixels this dark or darker are leaf. Raise it if parts are missing; lower it to lose a shadow.",
     )
-    return ByThreshold(None if chosen == automatic else chosen)
 
 
-def choose_sensitivity(photo: Photo, box: Box | None, strokes: tuple[Stroke, ...]) -> OnPaperOrMarked:
-    sensitivity = st.select_slider(
+def sensitivity_slider(photo: Photo) -> None:
+    st.select_slider(
         "Threshold sensitivity",
         (0.5, 0.6, 0.7, 0.85, 1.0, 1.2, 1.5, 2.0, 3.0),
         1.0,
         key=f"_sensitivity_{photo.digest}",
+        persist_state="session",
         help="Raise it if pale parts are missing; lower it to lose a shadow. On a cluttered background, open "
         "Outline and draw a box.",
     )
-    return OnPaperOrMarked(box, strokes, sensitivity)
 
 
 def choose_leaf(photo: Photo, count: int) -> int:

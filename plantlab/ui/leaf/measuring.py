@@ -12,9 +12,9 @@ from plantlab.ui.box_tool import Marks
 from plantlab.ui.widgets import csv_download
 
 
-def choose_dpi(key: str) -> float | None:
+def choose_dpi(key: str, label: str = "Scan resolution (dpi)") -> float | None:
     return st.number_input(
-        "Scan resolution (dpi)",
+        label,
         10.0,
         10_000.0,
         None,
@@ -28,25 +28,26 @@ def choose_dpi(key: str) -> float | None:
     )
 
 
-def show_measurements(photo: Photo, leaves: Sequence[FoundLeaf], marks: Marks) -> None:
-    dpi = pixels_per_mm = None
-    # A scale belongs to one photo, so its widgets are keyed by the photo.
-    if marks.line:
-        length = st.number_input(
-            "Length of the line you drew (mm)", 0.1, 10_000.0, None, 10.0, "%g", key=f"_mm_{photo.digest}"
-        )
-        pixels_per_mm = length and float(np.linalg.norm(np.subtract(*marks.line))) / length
-    else:
-        dpi = choose_dpi(f"_dpi_{photo.digest}")
+def choose_line_scale(photo: Photo, marks: Marks) -> float | None:
+    """Pixels a millimetre, from a line that the visitor drew. A scale belongs to one photo."""
+    if not marks.line:
+        return None
+    label, key = "Length of the line you drew (mm)", f"_mm_{photo.digest}"
+    length = st.number_input(label, 0.1, 10_000.0, None, 10.0, "%g", key=key, persist_state="session")
+    return length and float(np.linalg.norm(np.subtract(*marks.line))) / length
+
+
+def show_measurements(photo: Photo, leaves: Sequence[FoundLeaf], pixels_per_mm: float | None) -> None:
+    dpi = None if pixels_per_mm else choose_dpi(f"_dpi_{photo.digest}")
     sizes = [leaf.measure(dpi=dpi, pixels_per_mm=pixels_per_mm) for leaf in leaves]
     unit, places = sizes[0].unit, int(sizes[0].unit == "mm")
-    lines = [
-        f"| Leaf | Area ({unit}²) | Length ({unit}) | Width ({unit}) | Perimeter ({unit}) |",
-        "|---" + "|--:" * 4 + "|",
-    ]
-    for number, size in enumerate(sizes, 1):
-        lines.append(f"| {number} | " + " | ".join(f"{value:,.{places}f}" for value in size[:4]) + " |")
-    st.markdown("\n".join(lines))
+    st.markdown(
+        "\n".join(
+            f"{f'- **Leaf {number}:**' if len(sizes) > 1 else ''} {length:,.{places}f} × {width:,.{places}f} {unit}, "
+            f"area {area:,.{places}f} {unit}², perimeter {perimeter:,.{places}f} {unit}"
+            for number, (area, length, width, perimeter, _) in enumerate(sizes, 1)
+        )
+    )
     table = pd.DataFrame(sizes)
     table.insert(0, "leaf", table.index + 1)
     table.insert(0, "file", photo.name)

@@ -6,6 +6,7 @@ from plantlab.answer import Answer
 from plantlab.data.collection import Collection
 from plantlab.errors import PlantlabError
 from plantlab.leaf import LeafClassifier
+from plantlab.leaf.masks import outlines
 from plantlab.plots.leaves import outlined_leaves
 from plantlab.text import markdown_text
 from plantlab.ui import answers, models
@@ -15,27 +16,22 @@ from plantlab.ui.leaf import finding, measuring, views
 from plantlab.ui.page import plain_errors, show_error
 from plantlab.ui.pickers import Choice
 
-_KEY = "leaf_marks"
 _VIEWS = _REGIONS, _MASK, _OUTLINE, _EVIDENCE = ("Interior and border", "Mask", "Outline", "Evidence")
 
 
-@st.fragment
 @plain_errors()
 def workbench(choice: Choice, collection: Collection, classifier: LeafClassifier, is_loaded: bool) -> None:
     """Whatever needs a trained model is drawn last, so that nothing else waits for the training."""
     photo, row = choice
-    as_in_paper, marks = classifier.method == "paper", marks_on(_KEY, photo)
-    box = None if as_in_paper else marks.box or (None if row is None else collection.boxes[row])
+    as_in_paper, marks = classifier.method == "paper", marks_on(finding.marks_key(photo), photo)
+    way = finding.way_for(photo, as_in_paper, None if row is None else collection.boxes[row])
     left, right = st.columns([3, 2], gap="large")
     with left:
         names = _VIEWS[:-1] if as_in_paper else _VIEWS
         tabs = st.tabs(names, key=f"leaf_view_{len(names)}", on_change="rerun")
         view, tab = next((name, tab) for name, tab in zip(names, tabs, strict=True) if tab.open)
-        way = (
-            finding.choose_threshold(photo)
-            if as_in_paper
-            else finding.choose_sensitivity(photo, box, marks.strokes)
-        )
+        (finding.threshold_slider if as_in_paper else finding.sensitivity_slider)(photo)
+        pixels_per_mm = measuring.choose_line_scale(photo, marks)
     with right:
         try:
             found = latest("leaves", (photo.digest, way), lambda: way.find(photo))
@@ -48,10 +44,10 @@ def workbench(choice: Choice, collection: Collection, classifier: LeafClassifier
         if view == _OUTLINE or not found:
             picture = outlined_leaves(canvas_picture(photo), found) if found else canvas_picture(photo)
             box_tool(
-                _KEY,
+                finding.marks_key(photo),
                 photo,
                 picture,
-                box,
+                getattr(way, "box", None),
                 ["line"] if as_in_paper else ["box", "keep", "drop", "line"],
                 "leaf",
             )
@@ -61,10 +57,10 @@ def workbench(choice: Choice, collection: Collection, classifier: LeafClassifier
             views.mask_view(found[chosen], as_in_paper)
     if not found:
         return
-    said, similar, sizes = st.columns(3, gap="large")
+    said, similar, sizes = st.columns(3, gap="medium")
     with sizes:
         st.markdown("**Size of the blade**")
-        measuring.show_measurements(photo, found, marks)
+        measuring.show_measurements(photo, found, pixels_per_mm)
 
     with right, st.container(key="leaf_answer"), plain_errors():
         model = (
@@ -73,10 +69,18 @@ def workbench(choice: Choice, collection: Collection, classifier: LeafClassifier
             else models.trained_model(classifier, collection, [] if row is None else [row])
         )
         models.require_unseen(model, photo)
-        every = latest("leaf answers", (found, model), lambda: way.answers(model, photo, found))
-        answers.show_answer(every[chosen])
-        models.show_provenance(collection, row, is_loaded)
+        every = latest(
+            "leaf answers",
+            (found, model),
+            lambda: [model.answer([parts]) for parts in way.describe(model, photo, found)],
+        )
         _list_all(every)
+        answers.show_answer(every[chosen])
+        if as_in_paper and len(outlines(found[0].mask)) > 1:
+            st.caption("This method takes all pieces for one leaf. For a sheet of leaves, choose Enhanced.")
+        elif every[chosen].unsure and not as_in_paper:
+            st.caption("If the leaf was cut out wrongly, open Outline and draw a box around it.")
+        models.show_provenance(collection, row, is_loaded)
         models.show_training_problems(model)
     with said:
         st.markdown(f"**What each {'variant' if as_in_paper else 'part'} said**")
