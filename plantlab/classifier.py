@@ -102,7 +102,7 @@ class ImageClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def wants_processes(self, photos: Iterable[Photo]) -> bool:
-        """Whether describing these photos is mostly Python's work. Only files share a cache between processes."""
+        """Whether describing is mostly Python's work. Only files share a cache between processes."""
         return self.get_params()["method"] == "enhanced" and all(photo.path for photo in photos)
 
     def _run(

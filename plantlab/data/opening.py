@@ -114,7 +114,5 @@ def _completed(about: About, source: Path) -> About:
 def _nothing_usable(name: str, problems: Problems) -> PlantlabError:
     reasons = dict(reversed([(problem, file) for file, problem in problems[:200]]))
     found = "".join(f" {file}: {problem}" for problem, file in list(reasons.items())[::-1][:2])
-    return PlantlabError(
-        f"{name} holds no labelled images.{found} Put each species' photos in a folder of its name, "
-        "or add a specimens.csv with the columns file and species."
-    )
+    advice = " Put each species' photos in a folder of its name, or add a specimens.csv."
+    return PlantlabError(f"{name} holds no labelled images.{found}{'' if 'folder' in found else advice}")

@@ -41,13 +41,10 @@ def show_measurements(photo: Photo, leaves: Sequence[FoundLeaf], pixels_per_mm: 
     dpi = None if pixels_per_mm else choose_dpi(f"_dpi_{photo.digest}")
     sizes = [leaf.measure(dpi=dpi, pixels_per_mm=pixels_per_mm) for leaf in leaves]
     unit, places = sizes[0].unit, int(sizes[0].unit == "mm")
-    st.markdown(
-        "\n".join(
-            f"{f'- **Leaf {number}:**' if len(sizes) > 1 else ''} {length:,.{places}f} × {width:,.{places}f} {unit}, "
-            f"area {area:,.{places}f} {unit}², perimeter {perimeter:,.{places}f} {unit}"
-            for number, (area, length, width, perimeter, _) in enumerate(sizes, 1)
-        )
-    )
+    for number, size in enumerate(sizes, 1):
+        area, length, width, perimeter = (f"{value:,.{places}f}" for value in size[:4])
+        name = f"**Leaf {number}:** " if len(sizes) > 1 else ""
+        st.markdown(f"{name}{length} × {width} {unit}, area {area} {unit}², perimeter {perimeter} {unit}")
     table = pd.DataFrame(sizes)
     table.insert(0, "leaf", table.index + 1)
     table.insert(0, "file", photo.name)
