@@ -3,13 +3,16 @@
 import tracemalloc
 
 import cv2
+from threadpoolctl import threadpool_limits
 
 from benchmarks.measuring import cpu_seconds, photo_of
 from plantlab import cache, flower, open_collection, read_image
 
 
 def main() -> None:
+    # On one thread, or CPU time would count idle threads that spin.
     cv2.setNumThreads(1)
+    threadpool_limits(1)
     content, practice = photo_of(8000, 6000), open_collection("practice-flowers")
     model = flower.FlowerClassifier().fit(practice.photos, practice.table["species"])
     peer = cpu_seconds(lambda: read_image(content), 3)

@@ -15,7 +15,7 @@ from benchmarks.browser import box_release, chromium, new_page, round_trip, serv
 Gestures = Iterator[tuple[str, Callable[[float], float]]]
 
 # Each differs from the last by more than a step of any slider.
-PLACES = (0.85, 0.2, 0.65, 0.1, 0.75, 0.3) * 2
+PLACES = (0.85, 0.35, 0.65, 0.15, 0.75, 0.2) * 2
 # The step, and a slider's label or a selector to click on.
 TEXTURE = {
     "pixel click": ("1+Pixel", "[data-panel=picture] svg"),

@@ -11,7 +11,7 @@ from plantlab.errors import require_choice
 from plantlab.flower import appearance
 from plantlab.flower.neighbours import PART, WeightedNeighbours
 from plantlab.flower.outline import Outline, segment
-from plantlab.flower.paper_features import APPROACHES, PaperFeatures
+from plantlab.flower.paper_features import APPROACHES, FEATURE_NAMES, PaperFeatures
 from plantlab.flower.tracing import Tracer
 from plantlab.images import ImageSource, Photo
 from plantlab.learn import FusedDiscriminant, Learner, Parts
@@ -90,6 +90,9 @@ class FlowerClassifier(ImageClassifier):
             (box, settings[self.method]),
             lambda: self.describe_outline(self.outline(photo, box)),
         )
+
+    def feature_names(self, parts: Parts) -> list[str]:
+        return list(FEATURE_NAMES) if self.method == "paper" else super().feature_names(parts)
 
     def new_learner(self) -> Learner:
         require_choice("method", self.method, METHODS)
