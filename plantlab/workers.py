@@ -14,7 +14,7 @@ WORTH_SECONDS = 4.0  # of work left, for each process started
 _CHUNK = 4
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
 
-# One batch at a time has helpers, which bounds the memory of a shared lab.
+# One batch at a time has workers, which bounds the memory of a shared lab.
 _helped = threading.Lock()
 _function: Callable[[Any], Any]
 

@@ -81,6 +81,13 @@ def test_weights_of_one_leave_the_description_as_it_is(few_leaves):
         np.testing.assert_allclose(weighted[name], values, atol=1e-5)
 
 
+def test_a_speck_of_a_few_pixels_gives_numbers_and_doubt(model):
+    speck = BLANK.copy()
+    speck[40:48, 40:50] = (40, 100, 30)
+    assert np.isfinite(model.predict_proba([speck])).all()
+    assert model.identify(speck).unsure
+
+
 def test_bad_training_sets_are_named(few_leaves, tmp_path):
     paths, species = few_leaves.paths, list(few_leaves.table["species"])
     (broken := tmp_path / "cut.jpg").write_bytes(paths[0].read_bytes()[:2000])

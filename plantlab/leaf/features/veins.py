@@ -18,6 +18,7 @@ class Veins:
 
     def __init__(self, upright: Upright) -> None:
         inside = (upright.cover >= max(upright.cover.max() // 2, 1)).view(np.uint8)
+        inside[0, 0] = 0  # a much enlarged speck can fill the picture, and would be infinitely deep
         depth = cv2.distanceTransform(inside, cv2.DIST_L2, 3)
         brightness = _without_edge(
             cv2.LUT(upright.grey, np.log(np.arange(256, dtype=np.float32) + 10)), depth
