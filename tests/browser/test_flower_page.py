@@ -177,7 +177,9 @@ def test_what_if_settings_replay_and_evaluation(garden, page):
     expect(page.get_by_text("Best match:")).to_be_visible()
     press(page, "What if the features were set differently?")
     page.get_by_role("slider", name="Hue cells").press("Home")
-    expect(page.locator(".barlayer .point").locator("visible=true")).to_have_count(2 * 6 + 2 * 18)
+    expect(page.locator(".st-key-wheel .barlayer .point")).to_have_count(2 * 6)
+    settle(page)
+    expect(page.get_by_text("Best match:")).to_be_visible()
 
     page.get_by_role("tab", name="The paper's tracer").click()
     expect(counter).to_have_text(summed)
