@@ -1,17 +1,23 @@
 """Exact one-versus-all support vector machines with hinge loss."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
+from joblib import cpu_count
+from threadpoolctl import threadpool_limits
+
+from plantlab.learn.smo import TOLERANCE, solve
 
 SHARED_GRAM_ROWS = 4000
-_TOLERANCE = 1e-3
+_NEW_ROWS = 400
+_NEAR_MARGIN = 1.1
+_PRUNING_ROUNDS = 7  # after these a working set only grows, so the search must end
 
 
 def fit_kernel_svms(gram: np.ndarray, labels: np.ndarray, cost: float) -> tuple[np.ndarray, np.ndarray]:
     """(classes, rows) signed dual coefficients and (classes,) biases, all from one Gram matrix."""
-    gram = np.ascontiguousarray(gram, np.float64)
-    duals, biases = zip(
-        *(_solve(gram, labels == label, cost) for label in range(labels.max() + 1)), strict=True
-    )
+    gram = np.ascontiguousarray(gram, np.float32)
+    duals, biases = zip(*(solve(gram, signs, cost) for signs in _signs(labels)), strict=True)
     return np.array(duals), np.array(biases)
 
 
@@ -24,35 +30,61 @@ def fit_linear_svms(rows: np.ndarray, labels: np.ndarray, cost: float) -> tuple[
         duals, biases = fit_kernel_svms(rows @ rows.T, labels, cost)
         weights = duals @ rows
     else:
-        solved = [_solve_by_working_set(rows, labels == label, cost) for label in range(labels.max() + 1)]
-        weights, biases = map(np.array, zip(*solved, strict=True))
+        weights, biases = _fit_on_working_sets(rows, _signs(labels), cost)
     return weights, biases - weights @ centre
 
 
-def _solve(gram: np.ndarray, positive: np.ndarray, cost: float) -> tuple[np.ndarray, float]:
-    from sklearn import config_context
-    from sklearn.svm import SVC
-
-    with config_context(assume_finite=True, skip_parameter_validation=True):
-        machine = SVC(C=cost, kernel="precomputed", tol=_TOLERANCE, random_state=0).fit(gram, positive)
-    dual = np.zeros(len(gram))
-    dual[machine.support_] = machine.dual_coef_[0]
-    return dual, float(machine.intercept_[0])
+def _signs(labels: np.ndarray) -> np.ndarray:
+    return np.where(labels == np.arange(labels.max() + 1)[:, None], np.int8(1), np.int8(-1))
 
 
-def _solve_by_working_set(rows: np.ndarray, positive: np.ndarray, cost: float) -> tuple[np.ndarray, float]:
-    """Solve on the rows that matter, adding those inside the margin until none is left outside the set."""
-    signs = np.where(positive, 1, -1)
-    closeness = -signs * (rows @ rows[positive].mean(0))
-    working = np.zeros(len(rows), bool)
-    for side in (np.flatnonzero(positive), np.flatnonzero(~positive)):
-        working[side[np.argsort(-closeness[side])[:250]]] = True
-    while True:
-        chosen = rows[working]
-        dual, bias = _solve((chosen @ chosen.T).astype(np.float64), positive[working], cost)
-        weights = dual.astype(rows.dtype) @ chosen
-        margins = signs * (rows @ weights + bias)
-        missed = np.flatnonzero(~working & (margins < 1 - _TOLERANCE))
-        if not len(missed):
-            return weights, bias
-        working[missed[np.argsort(margins[missed])[: max(250, len(chosen) // 2)]]] = True
+def _fit_on_working_sets(rows: np.ndarray, signs: np.ndarray, cost: float) -> tuple[np.ndarray, np.ndarray]:
+    """Classes advance in step, so that one pass over the rows checks them all."""
+    guesses = _least_squares_scores(rows, signs)
+    unsolved = machines = [_Machine(rows, *pair, cost) for pair in zip(signs, guesses, strict=True)]
+    with ThreadPoolExecutor(cpu_count()) as pool:
+        while unsolved:
+            with threadpool_limits(1):
+                weights = np.array(list(pool.map(_Machine.solve, unsolved)))
+            scores = weights @ rows.T
+            unsolved = [machine for machine, own in zip(unsolved, scores, strict=True) if machine.grow(own)]
+    return np.array([each.weights for each in machines]), np.array([each.bias for each in machines])
+
+
+def _least_squares_scores(rows: np.ndarray, signs: np.ndarray) -> np.ndarray:
+    """(classes, rows): a cheap guess at which rows lie nearest to each class's boundary."""
+    scatter = rows.T @ rows
+    scatter[np.diag_indices_from(scatter)] += 0.1 * scatter.diagonal().mean() + 1e-12
+    return np.linalg.solve(scatter, (signs @ rows).T).T @ rows.T
+
+
+class _Machine:
+    """One class's SVM, solved on the rows that matter until no other row lies inside its margin."""
+
+    def __init__(self, rows: np.ndarray, signs: np.ndarray, guesses: np.ndarray, cost: float) -> None:
+        self._rows, self._signs, self._cost, self._rounds = rows, signs, cost, 0
+        self._dual, self._working = np.zeros(len(rows)), np.zeros(len(rows), bool)
+        for side in (signs > 0, signs < 0):
+            self._admit(np.flatnonzero(side), signs * guesses, _NEW_ROWS)
+
+    def solve(self) -> np.ndarray:
+        working = np.flatnonzero(self._working)
+        chosen = self._rows[working]
+        dual, self.bias = solve(chosen @ chosen.T, self._signs[working], self._cost, self._dual[working])
+        self._dual[working], self.weights = dual, dual.astype(chosen.dtype) @ chosen
+        return self.weights
+
+    def grow(self, scores: np.ndarray) -> bool:
+        """Take in the rows that the present weights miss. False if there are none."""
+        margins = self._signs * (scores + self.bias)
+        missed = np.flatnonzero(~self._working & (margins < 1 - TOLERANCE))
+        self._rounds += 1
+        if self._rounds <= _PRUNING_ROUNDS and self._dual.any():
+            # Near the end, rows that almost touch the margin are worth having at hand.
+            near = (margins < _NEAR_MARGIN) & (self._working | (len(missed) < _NEW_ROWS // 2))
+            self._working = near | (self._dual != 0)
+        self._admit(missed, margins, max(_NEW_ROWS, int(self._working.sum()) // 2))
+        return bool(len(missed))
+
+    def _admit(self, candidates: np.ndarray, margins: np.ndarray, most: int) -> None:
+        self._working[candidates[np.argsort(margins[candidates])[:most]]] = True

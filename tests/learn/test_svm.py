@@ -6,7 +6,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
 from plantlab import learn
-from plantlab.learn import svm
+from plantlab.learn import smo, svm
 from plantlab.learn.platt import fit_sigmoids
 
 
@@ -38,6 +38,7 @@ def test_each_map_imitates_its_kernel(name, expected):
 @pytest.mark.parametrize("shared_gram_rows", [10_000, 0], ids=["shared Gram matrix", "working set"])
 def test_both_solvers_find_the_exact_svm(monkeypatch, shared_gram_rows):
     monkeypatch.setattr(svm, "SHARED_GRAM_ROWS", shared_gram_rows)
+    monkeypatch.setattr(svm, "_NEW_ROWS", 20)
     rows, labels = histograms(1500)
     weights, biases = svm.fit_linear_svms(rows, labels, 50)
     for label in range(3):
@@ -45,6 +46,26 @@ def test_both_solvers_find_the_exact_svm(monkeypatch, shared_gram_rows):
         np.testing.assert_allclose(
             rows @ weights[label] + biases[label], exact.decision_function(rows), atol=0.02
         )
+
+
+def test_two_points_by_hand():
+    # At 1 and 3 the boundary lies at 2 with a slope of 1, unless the cost caps the coefficients below 1/2.
+    gram, signs = np.outer([1.0, 3], [1, 3]), np.array([-1, 1])
+    for cost, coefficient, bias in ((10, 0.5, -2), (0.1, 0.1, -0.4)):
+        dual, found = smo.solve(gram, signs, cost)
+        assert [*dual, found] == pytest.approx([-coefficient, coefficient, bias])
+
+
+@pytest.mark.parametrize("cost", [1e-4, 1, 1e4])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_resumed_solution_is_libsvms_even_with_contradictory_copies(cost, seed):
+    rows, labels = histograms(90, seed)
+    rows[1::9] = rows[::9]
+    gram, signs = learn.exact_kernel(rows, rows, "chi2"), np.where(labels == 0, 1, -1)
+    start = np.append(smo.solve(gram[:40, :40].copy(), signs[:40], cost)[0], np.zeros(50))
+    dual, bias = smo.solve(gram, signs, cost, start)
+    exact = SVC(kernel="precomputed", C=cost, tol=1e-6).fit(gram, signs)
+    np.testing.assert_allclose(gram @ dual + bias, exact.decision_function(gram), atol=0.02)
 
 
 def test_sigmoids_are_logistic_regression_on_platts_targets():
