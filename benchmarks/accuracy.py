@@ -14,7 +14,7 @@ from plantlab.batch import run_batch
 from plantlab.classifier import METHODS
 from plantlab.cutout.masks import overlap
 from plantlab.data.collection import Collection
-from plantlab.experiments.describing import describe_with
+from plantlab.describing import describe_with
 from plantlab.experiments.protocols import Protocol, make_splits
 from plantlab.experiments.standards import read_folds
 from plantlab.files import data_folder

@@ -14,11 +14,11 @@ import numpy as np
 import pandas as pd
 
 from plantlab import flower, open_collection
-from plantlab.cutout.marks import Box, Shape
+from plantlab.cutout.marks import Shape
 from plantlab.cutout.masks import Mask, bounding_box, edge_distance
 from plantlab.data.practice.flowers import KINDS, draw_flower
 from plantlab.experiments.flower_outlines import POOR_OVERLAP, Truth, masks_beside
-from plantlab.images import Pixels
+from plantlab.images import Box, Pixels
 
 LOOSENESS = 0.15
 

@@ -19,7 +19,7 @@ from plantlab.batch import run_batch
 
 SPECIES = 150
 BATCH = """import sys, time, plantlab
-from plantlab.experiments.describing import describe_with
+from plantlab.describing import describe_with
 classifier, collection = plantlab.leaf.LeafClassifier(sys.argv[1]), plantlab.open_collection(sys.argv[2])
 classifier.describe_photo(collection.photos[0])
 start = time.perf_counter()

@@ -25,8 +25,8 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.measuring import cpu_seconds
 from plantlab import cache, open_collection
+from plantlab.describing import describe_with
 from plantlab.experiments import compare, default_protocol
-from plantlab.experiments.describing import describe_with
 from plantlab.experiments.protocols import make_splits
 from plantlab.experiments.settings import PAPER
 from plantlab.learn import REGIONS

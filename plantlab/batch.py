@@ -1,7 +1,7 @@
 """Run one function over many items on every core, or on a Dask cluster."""
 
 import warnings
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from functools import partial
 from typing import Any, TypeVar
@@ -10,7 +10,7 @@ from joblib import Parallel, delayed
 from joblib.parallel import ThreadingBackend, get_active_backend
 
 from plantlab.errors import PlantlabError
-from plantlab.workers import with_workers
+from plantlab.workers import Outcomes, with_workers
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -25,20 +25,20 @@ def run_batch(
     items: Iterable[Item],
     progress: Progress | None = None,
     *,
-    python_bound: bool = False,
+    processes: bool = False,
 ) -> list[Result | PlantlabError]:
     """Results in order, with a bad item's error in its place.
 
     `progress(done, total)` runs in the caller's thread; an exception from it cancels what has not started.
-    Threads share the work, or processes if it is `python_bound` and long.
+    Threads share the work. With `processes`, those do if it is long: Python lets only one thread run.
     """
     items, attempt = list(items), partial(_attempt, function)
     backend = get_active_backend(prefer="threads")[0]
-    if python_bound and isinstance(backend, ThreadingBackend) and not backend.nesting_level:
-        outcomes = with_workers(attempt, items)
-    elif len(items) == 1:
+    if len(items) == 1:
         # A pool would only add its polling delay to an interactive request.
         outcomes = ((0, attempt(item)) for item in items)
+    elif processes and isinstance(backend, ThreadingBackend) and not backend.nesting_level:
+        outcomes = with_workers(attempt, items, _on_backend)
     else:
         outcomes = _on_backend(attempt, items)
     results = {}
@@ -50,10 +50,21 @@ def run_batch(
     return [results[index] for index in range(len(items))]
 
 
-def _on_backend(function: Callable[[Any], Any], items: list[Any]) -> Generator[tuple[int, Any], None, None]:
+def _on_backend(function: Callable[[Any], Any], items: list[Any], start: int = 0) -> Outcomes:
     pool = Parallel(n_jobs=-1, prefer="threads", return_as="generator")
-    with closing(pool(delayed(function)(item) for item in items)) as outcomes:
-        yield from enumerate(outcomes)
+    with closing(pool(delayed(function)(item) for item in items[start:])) as outcomes:
+        yield from enumerate(outcomes, start)
+
+
+def stages(progress: Progress | None, shares: Sequence[float]) -> list[Progress | None]:
+    """One callback for each of several stages, together reporting percent of the whole."""
+    if progress is None:
+        return [None] * len(shares)
+
+    def report(stage: int, done: int, total: int) -> None:
+        progress(int(100 * (sum(shares[:stage]) + shares[stage] * done / total) / sum(shares)), 100)
+
+    return [partial(report, stage) for stage in range(len(shares))]
 
 
 def all_or_error(outcomes: list[Result | PlantlabError]) -> list[Result]:

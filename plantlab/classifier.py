@@ -5,27 +5,29 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, BinaryIO, ClassVar, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
 from plantlab.answer import Answer, Candidate, Example
-from plantlab.batch import Progress, Result, all_or_error, run_batch
+from plantlab.batch import Progress, Result, all_or_error
+from plantlab.describing import Describer, GivenBox, Job, run_jobs
 from plantlab.errors import PlantlabError
 from plantlab.files import atomic_write
 from plantlab.grouping import group_numbers
 from plantlab.images import ImageSource, Photo
 from plantlab.learn import Learner, Model, Parts, stack_parts
 from plantlab.learn.model_file import write_model
-from plantlab.training_set import TrainingSet, species_array, thumbnail
+from plantlab.training_set import TrainingSet, with_thumbnail
 
 METHODS = ("enhanced", "paper", "deep")
 LEAST_PROBABILITY = 0.35
 _OUTWEIGHS = 0.8  # a joint probability that settles a disagreement between photos
-Box = Sequence[float]
-Job = tuple[Photo, Box | None]
+_HELD_AT_ONCE = 2000  # descriptions, while predicting
 
 
 class NotTrainedError(PlantlabError, NotFittedError):
@@ -45,9 +47,14 @@ class ImageClassifier(ClassifierMixin, BaseEstimator):
 
     kind: ClassVar[str]
 
-    def describe_photo(self, photo: Photo, box: Box | None = None) -> Parts:
-        """The named parts of one photo's description, (views, d) each."""
+    @property
+    def describer(self) -> Describer:
+        """What describes a photo. It holds the settings alone, so it is light to send to another process."""
         raise NotImplementedError
+
+    def describe_photo(self, photo: Photo, box: GivenBox = None) -> Parts:
+        """The named parts of one photo's description, (views, d) each."""
+        return self.describer(photo, box)
 
     def feature_names(self, parts: Parts) -> list[str]:
         """A name for each value of one photo's description."""
@@ -61,7 +68,7 @@ class ImageClassifier(ClassifierMixin, BaseEstimator):
         images: Iterable[ImageSource],
         species: Iterable[Any],
         groups: Iterable[Any] | None = None,
-        boxes: Iterable[Box | None] | None = None,
+        boxes: Iterable[GivenBox] | None = None,
         *,
         skip_bad: bool = False,
         progress: Progress | None = None,
@@ -71,10 +78,10 @@ class ImageClassifier(ClassifierMixin, BaseEstimator):
         A bad image raises `PlantlabError`, or with `skip_bad` is left out and listed in `problems_`.
         """
         learner, jobs = self.new_learner(), _jobs(images, boxes)
-        names = species_array(species, [photo for photo, _ in jobs])
+        names = _species_array(species, [photo for photo, _ in jobs])
         plants = _one_each(groups, len(jobs), "groups")
         _require_two_species(names)
-        outcomes = self._run(self._study, jobs, progress)
+        outcomes = self._run(partial(with_thumbnail, self.describer), jobs, progress)
         if not skip_bad:
             all_or_error(outcomes)
         problems = [str(outcome) for outcome in outcomes if isinstance(outcome, PlantlabError)]
@@ -101,48 +108,42 @@ class ImageClassifier(ClassifierMixin, BaseEstimator):
         self.classes_, self.problems_ = classes, problems
         return self
 
-    def wants_processes(self, photos: Iterable[Photo]) -> bool:
-        """Whether describing is mostly Python's work. Only files share a cache between processes."""
-        return self.get_params()["method"] == "enhanced" and all(photo.path for photo in photos)
+    def suits_processes(self, photos: Iterable[Photo]) -> bool:
+        """PyTorch has its own threads, and only files share a cache between processes."""
+        return self.get_params()["method"] != "deep" and all(photo.path for photo in photos)
 
     def _run(
-        self, work: Callable[[Job], Result], jobs: list[Job], progress: Progress | None = None
+        self, work: Callable[[Photo, GivenBox], Result], jobs: list[Job], progress: Progress | None = None
     ) -> list[Result | PlantlabError]:
-        return run_batch(work, jobs, progress, python_bound=self.wants_processes(photo for photo, _ in jobs))
-
-    def _study(self, job: Job) -> tuple[Parts, np.ndarray]:
-        return self.describe_photo(*job), thumbnail(job[0])
-
-    def _describe(self, job: Job) -> Parts:
-        return self.describe_photo(*job)
-
-    def _probabilities(self, job: Job) -> np.ndarray:
-        return self.model_.probabilities(stack_parts([self._describe(job)]))[0]
+        return run_jobs(work, jobs, progress, self.suits_processes(photo for photo, _ in jobs))
 
     def predict_proba(
-        self, images: Iterable[ImageSource], boxes: Iterable[Box | None] | None = None
+        self, images: Iterable[ImageSource], boxes: Iterable[GivenBox] | None = None
     ) -> np.ndarray:
         """(images, species) probabilities, in the order of `classes_`."""
         self._require_fitted()
-        rows = all_or_error(self._run(self._probabilities, _jobs(images, boxes)))
-        return np.reshape(rows, (-1, len(self.classes_)))
+        jobs, rows = _jobs(images, boxes), [np.empty((0, len(self.classes_)))]
+        for start in range(0, len(jobs), _HELD_AT_ONCE):
+            described = all_or_error(self._run(self.describer, jobs[start : start + _HELD_AT_ONCE]))
+            rows.append(self.model_.probabilities(stack_parts(described)))
+        return np.concatenate(rows)
 
-    def predict(self, images: Iterable[ImageSource], boxes: Iterable[Box | None] | None = None) -> np.ndarray:
+    def predict(self, images: Iterable[ImageSource], boxes: Iterable[GivenBox] | None = None) -> np.ndarray:
         """The likeliest species of each image, however unsure."""
         best = self.predict_proba(images, boxes).argmax(1)
         return self.classes_[best]
 
-    def identify(self, image: ImageSource, box: Box | None = None, *, top: int = 5) -> Answer:
+    def identify(self, image: ImageSource, box: GivenBox = None, *, top: int = 5) -> Answer:
         """The `top` likeliest species for one image, with the reasons to trust or doubt them."""
         if isinstance(image, list | tuple):
             return self.identify_plant(image, top=top)
         return self.answer([self.describe_photo(Photo.of(image), box)], top)
 
     def identify_plant(
-        self, images: Iterable[ImageSource], boxes: Iterable[Box | None] | None = None, *, top: int = 5
+        self, images: Iterable[ImageSource], boxes: Iterable[GivenBox] | None = None, *, top: int = 5
     ) -> Answer:
         """One answer from several photos of the same plant."""
-        return self.answer(all_or_error(self._run(self._describe, _jobs(images, boxes))), top)
+        return self.answer(all_or_error(self._run(self.describer, _jobs(images, boxes))), top)
 
     def answer(self, descriptions: Sequence[Parts], top: int = 5) -> Answer:
         """The answer for descriptions that all show one plant."""
@@ -211,7 +212,7 @@ def _pooled(probabilities: np.ndarray) -> np.ndarray:
     return pooled / pooled.sum()
 
 
-def _jobs(images: Iterable[ImageSource], boxes: Iterable[Box | None] | None) -> list[Job]:
+def _jobs(images: Iterable[ImageSource], boxes: Iterable[GivenBox] | None) -> list[Job]:
     one_array = isinstance(images, np.ndarray) and images.ndim == 3 and images.shape[2] <= 4
     if one_array or isinstance(images, str | bytes | os.PathLike | Photo):
         raise PlantlabError(
@@ -222,6 +223,18 @@ def _jobs(images: Iterable[ImageSource], boxes: Iterable[Box | None] | None) -> 
         for number, image in enumerate(images, 1)
     ]
     return list(zip(photos, _one_each(boxes, len(photos), "boxes"), strict=True))
+
+
+def _species_array(species: Iterable[Any], photos: Sequence[Photo]) -> np.ndarray:
+    names = list(species)
+    if len(names) != len(photos):
+        raise PlantlabError(
+            f"There are {len(photos)} images but {len(names)} species. Give one for each image."
+        )
+    for name, photo in zip(names, photos, strict=True):
+        if pd.isna(name) or name == "":
+            raise PlantlabError(f"{photo.name} has no species. Label it or leave it out.")
+    return np.array(names)
 
 
 def _one_each(values: Iterable[Any] | None, count: int, name: str) -> list[Any]:

@@ -8,7 +8,7 @@ import pandas as pd
 from plantlab.batch import Progress
 from plantlab.classifier import ImageClassifier
 from plantlab.data.collection import Collection
-from plantlab.experiments.describing import describe_with
+from plantlab.describing import describe_with
 from plantlab.files import atomic_write
 from plantlab.text import csv_text
 

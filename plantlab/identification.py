@@ -29,7 +29,7 @@ def identify_all(
     if each_leaf and (model.kind != "leaves" or model.get_params()["method"] == "paper"):
         raise PlantlabError("Only an enhanced or deep leaf model can take the leaves of a sheet one by one.")
     work = partial(_rows, model, top, each_leaf, dpi)
-    return answer_table(photos, run_batch(work, photos, progress, python_bound=model.wants_processes(photos)))
+    return answer_table(photos, run_batch(work, photos, progress, processes=model.suits_processes(photos)))
 
 
 def answer_table(photos: Sequence[Photo], outcomes: Sequence[list[Row] | PlantlabError]) -> pd.DataFrame:

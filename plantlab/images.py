@@ -23,6 +23,8 @@ from plantlab.errors import PlantlabError
 from plantlab.rgb import Pixels, array_to_rgb, image_to_rgb
 
 ImageSource: TypeAlias = "str | os.PathLike[str] | bytes | BinaryIO | NDArray[Any] | Photo"
+Box: TypeAlias = tuple[int, int, int, int]
+"""Left, top, right and bottom, in pixels; right and bottom lie just outside."""
 
 MAX_PIXELS = 80_000_000
 MAX_FILE_BYTES = 250_000_000  # a 600 dpi A4 scan as an uncompressed 16-bit TIFF is 209 MB

@@ -1,18 +1,17 @@
 """What a model remembers of its training images, so that it can show them wherever it is loaded."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from plantlab import cache
 from plantlab.answer import Example
-from plantlab.errors import PlantlabError
+from plantlab.describing import Describer, GivenBox
 from plantlab.images import Photo, jpeg_bytes
-from plantlab.learn import stored
+from plantlab.learn import Parts, stored
 
 THUMBNAIL_SIDE = 160
 
@@ -46,20 +45,8 @@ class TrainingSet:
         )
 
 
-def thumbnail(photo: Photo) -> np.ndarray:
+def with_thumbnail(describe: Describer, photo: Photo, box: GivenBox) -> tuple[Parts, np.ndarray]:
     def compute() -> cache.Arrays:
         return {"jpeg": np.frombuffer(jpeg_bytes(photo.pixels(THUMBNAIL_SIDE), 75), np.uint8)}
 
-    return cache.remember(photo, "example/1", THUMBNAIL_SIDE, compute)["jpeg"]
-
-
-def species_array(species: Iterable[Any], photos: Sequence[Photo]) -> np.ndarray:
-    names = list(species)
-    if len(names) != len(photos):
-        raise PlantlabError(
-            f"There are {len(photos)} images but {len(names)} species. Give one for each image."
-        )
-    for name, photo in zip(names, photos, strict=True):
-        if pd.isna(name) or name == "":
-            raise PlantlabError(f"{photo.name} has no species. Label it or leave it out.")
-    return np.array(names)
+    return describe(photo, box), cache.remember(photo, "example/1", THUMBNAIL_SIDE, compute)["jpeg"]

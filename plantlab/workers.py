@@ -1,4 +1,4 @@
-"""Share a long batch with other processes, for work that threads cannot share because it runs in Python."""
+"""Share a long batch with other processes, which unlike threads do not wait for one another."""
 
 import threading
 import time
@@ -10,38 +10,48 @@ from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor
 from threadpoolctl import threadpool_limits
 
-WORTH_SECONDS = 4.0  # of work left, for each process started
+Work = Callable[[Any], Any]
+Outcomes = Generator[tuple[int, Any], None, None]
+"""Each item's index and result, in any order."""
+
+WORTH_SECONDS = 2.0  # of work left, for each process started
+_CACHED_SECONDS = 0.002
+_PROBES = 3
 _CHUNK = 4
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
 
 # One batch at a time has workers, which bounds the memory of a shared lab.
 _helped = threading.Lock()
-_function: Callable[[Any], Any]
+_function: Work
 
 
-def with_workers(function: Callable[[Any], Any], items: list[Any]) -> Generator[tuple[int, Any], None, None]:
-    """Each item's index and result, in any order.
+def with_workers(
+    function: Work, items: list[Any], otherwise: Callable[[Work, list[Any], int], Outcomes]
+) -> Outcomes:
+    """Time a few items, then share the rest with workers, or leave a short rest to `otherwise`.
 
-    This process works all along, so it loses nothing while the others start. They start only once items
-    prove slow, so a batch that the cache answers starts none.
+    This process works all along, so it loses nothing while the others start. A batch that the cache
+    answers starts none.
     """
-    slow = 0
-    for index, item in enumerate(items):
+    done, slow = 0, list[float]()
+    while len(slow) < _PROBES and len(items) - done > 3 * _CHUNK:
         started = time.thread_time()
-        yield index, function(item)
-        wanted = int((time.thread_time() - started) * (len(items) - index) / WORTH_SECONDS)
-        slow = slow + 1 if wanted else 0
-        if slow >= 3 and cpu_count() > 1 and _helped.acquire(blocking=False):
-            try:
-                yield from _shared(function, items, index + 1, min(wanted, cpu_count() - 1))
-            finally:
-                _helped.release()
-            return
+        outcome = function(items[done])
+        seconds = time.thread_time() - started
+        slow = [*slow, seconds] if seconds > _CACHED_SECONDS else []
+        yield done, outcome
+        done += 1
+    count = min(int(min(slow, default=0) * (len(items) - done) / WORTH_SECONDS), cpu_count() - 1)
+    if count and len(slow) == _PROBES and _helped.acquire(blocking=False):
+        try:
+            yield from _shared(function, items, done, count)
+        finally:
+            _helped.release()
+    else:
+        yield from otherwise(function, items, done)
 
 
-def _shared(
-    function: Callable[[Any], Any], items: list[Any], index: int, count: int
-) -> Generator[tuple[int, Any], None, None]:
+def _shared(function: Work, items: list[Any], index: int, count: int) -> Outcomes:
     # The time-out ends workers whose parent was killed.
     pool = ProcessPoolExecutor(count, timeout=20, initializer=_receive, initargs=(function,), env=_ONE_THREAD)
     away: dict[Future[list[Any]], int] = {}
@@ -60,7 +70,7 @@ def _shared(
         pool.shutdown(wait=False, kill_workers=True)
 
 
-def _receive(function: Callable[[Any], Any]) -> None:
+def _receive(function: Work) -> None:
     global _function
     _function = function
 

@@ -7,12 +7,12 @@ import numpy as np
 
 from plantlab.cutout.colours import to_lab
 from plantlab.cutout.edge import sharpen
-from plantlab.cutout.marks import Box, Stroke, box_size, checked_box, grown_box, scaled_box
+from plantlab.cutout.marks import Stroke, box_size, checked_box, grown_box, scaled_box
 from plantlab.cutout.masks import Mask, bounding_box, large_pieces, resized_mask
 from plantlab.cutout.rough import petal_prior, rough_cut
 from plantlab.cutout.view import View
 from plantlab.errors import PlantlabError
-from plantlab.images import Pixels
+from plantlab.images import Box, Pixels
 
 Subject = Literal["flower", "leaf"]
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from plantlab.errors import PlantlabError
+from plantlab.images import Box
 
-Box = tuple[int, int, int, int]  # left, top, right, bottom; right and bottom lie just outside
 Shape = tuple[int, ...]  # rows and columns first
 SMALLEST_SIDE = 8
 

@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from plantlab.cutout.marks import Box, Shape
+from plantlab.cutout.marks import Shape
+from plantlab.images import Box
 
 Mask = NDArray[np.bool_]
 

@@ -14,9 +14,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from plantlab.data.records import BOX, Box
+from plantlab.data.records import BOX
 from plantlab.grouping import group_numbers
-from plantlab.images import Photo, file_stamp
+from plantlab.images import Box, Photo, file_stamp
 
 Stamps = dict[Path, tuple[int, int] | None]
 

@@ -5,7 +5,6 @@ from typing import Any, TypeAlias
 Record: TypeAlias = dict[str, Any]  # column name to value; what is unknown is left out
 Records: TypeAlias = dict[str, Record]  # by the file's path inside the collection
 Problems: TypeAlias = list[tuple[str, str]]  # (file, what is wrong with it)
-Box: TypeAlias = tuple[int, int, int, int]
 
 BOX = ("left", "top", "right", "bottom")
 COLUMNS = (

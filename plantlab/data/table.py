@@ -4,7 +4,8 @@ from collections import defaultdict
 
 import pandas as pd
 
-from plantlab.data.records import BOX, COLUMNS, Box, Problems, Record
+from plantlab.data.records import BOX, COLUMNS, Problems, Record
+from plantlab.images import Box
 
 _TYPES = {"latitude": "float64", "longitude": "float64", **dict.fromkeys(BOX, "Int64")}
 

@@ -9,10 +9,10 @@ from functools import cached_property, partial
 import numpy as np
 import pandas as pd
 
-from plantlab.batch import Progress, all_or_error, run_batch
+from plantlab.batch import Progress, all_or_error, run_batch, stages
 from plantlab.data.collection import Collection
+from plantlab.describing import Described, describe_with
 from plantlab.errors import PlantlabError
-from plantlab.experiments.describing import Described, describe_with, stages
 from plantlab.experiments.protocols import Protocol, Split, make_splits
 from plantlab.experiments.settings import Settings
 from plantlab.experiments.standards import Quoted, default_protocol, quoted_row

@@ -7,9 +7,9 @@ import pandas as pd
 
 from plantlab.batch import Progress
 from plantlab.data.collection import Collection
+from plantlab.describing import describe_with
 from plantlab.errors import PlantlabError
 from plantlab.experiments.comparison import Comparison
-from plantlab.experiments.describing import describe_with
 from plantlab.experiments.settings import Settings
 
 MAP_LEAVES = 1500

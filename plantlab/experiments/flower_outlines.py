@@ -9,9 +9,9 @@ import pandas as pd
 
 from plantlab import cache
 from plantlab.batch import Progress, run_batch
-from plantlab.cutout.marks import Box
 from plantlab.cutout.masks import Mask, overlap
 from plantlab.data.collection import Collection
+from plantlab.describing import GivenBox, Job
 from plantlab.errors import PlantlabError
 from plantlab.flower.outline import PAPER_SIDE, segment
 from plantlab.images import Photo
@@ -59,9 +59,7 @@ def masks_beside(collection: Collection) -> Path | None:
     return next((folder for folder in folders if folder.is_dir()), None)
 
 
-def outline_table(
-    jobs: Sequence[tuple[Photo, Box | None]], masks: Path | None, progress: Progress | None = None
-) -> pd.DataFrame:
+def outline_table(jobs: Sequence[Job], masks: Path | None, progress: Progress | None = None) -> pd.DataFrame:
     """A row for each tracer, over the photos that have a PNG of the same name and size in `masks`."""
     if masks is None:
         return pd.DataFrame(columns=COLUMNS)
@@ -89,7 +87,7 @@ def _mask_of(photo: Photo, masks: Path) -> Path | None:
     return next((path for path in paths if path.is_file()), None)
 
 
-def _scores(job: tuple[Photo, Box | None, Path]) -> cache.Arrays:
+def _scores(job: tuple[Photo, GivenBox, Path]) -> cache.Arrays:
     photo, box, path = job
 
     def compute() -> cache.Arrays:

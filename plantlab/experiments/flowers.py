@@ -13,8 +13,8 @@ from scipy.spatial.distance import cdist
 
 from plantlab import cache
 from plantlab.batch import Progress, all_or_error, run_batch
-from plantlab.cutout.marks import Box
 from plantlab.data.collection import Collection
+from plantlab.describing import Job, run_jobs
 from plantlab.errors import PlantlabError
 from plantlab.experiments.flower_outlines import masks_beside, outline_table
 from plantlab.experiments.protocols import Protocol, Split, make_splits
@@ -22,14 +22,12 @@ from plantlab.flower import FlowerClassifier, PaperFeatures, segment
 from plantlab.flower.baselines import hong_features, saitoh_features
 from plantlab.flower.neighbours import TOP, held_out_rates, top_five_rates, weights_of
 from plantlab.flower.paper_features import APPROACHES, FEATURE_GROUPS, FEATURE_NAMES, feature_columns
-from plantlab.images import Photo
 from plantlab.learn import Learner, Parts, stack_parts
 from plantlab.plots.drawing import paragraphs
 
 TEN_FOLDS = Protocol("folds", folds=10, repeats=1)
 TOP_COLUMNS = [f"top_{count}" for count in range(1, TOP + 1)]
 _TIMED_PHOTOS = 5
-Job = tuple[Photo, Box | None]
 
 
 @dataclass(frozen=True)
@@ -76,7 +74,12 @@ def evaluate_flowers(
     _splits(collection, protocol)  # likewise too few photos
     jobs = _jobs(collection, use_boxes)
     outlines = outline_table(jobs, masks or masks_beside(collection), progress)
-    outcomes = run_batch(partial(_describe, classifier), jobs, progress)
+    outcomes = run_batch(
+        partial(_describe, classifier),
+        jobs,
+        progress,
+        processes=classifier.suits_processes(collection.photos),
+    )
     problems = [str(outcome) for outcome in outcomes if isinstance(outcome, PlantlabError)]
     collection = collection.subset([not isinstance(outcome, PlantlabError) for outcome in outcomes])
     jobs = _jobs(collection, use_boxes)
@@ -113,8 +116,8 @@ def evaluate_flowers(
 
 def described(classifier: FlowerClassifier, collection: Collection, use_boxes: bool = True) -> Parts:
     """The descriptions of every photo, (photos, views, d) each."""
-    outcomes = run_batch(lambda job: classifier.describe_photo(*job), _jobs(collection, use_boxes))
-    return stack_parts(all_or_error(outcomes))
+    jobs, processes = _jobs(collection, use_boxes), classifier.suits_processes(collection.photos)
+    return stack_parts(all_or_error(run_jobs(classifier.describer, jobs, processes=processes)))
 
 
 def split_ranks(

@@ -9,11 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from plantlab.batch import Progress
+from plantlab.batch import Progress, stages
 from plantlab.data.collection import Collection
 from plantlab.errors import PlantlabError, require_choice
 from plantlab.experiments.comparison import Comparison, compare
-from plantlab.experiments.describing import stages
 from plantlab.experiments.protocols import Protocol, make_splits
 from plantlab.experiments.settings import NAMES, PAPER, Settings
 from plantlab.experiments.standards import default_protocol

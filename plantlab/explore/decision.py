@@ -6,11 +6,12 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from plantlab.classifier import Box
+from plantlab.describing import GivenBox
 from plantlab.errors import PlantlabError
 from plantlab.explore.specimen import SURFACES, Specimen, surface_parts
 from plantlab.images import Photo
 from plantlab.leaf.classifier import LeafClassifier
+from plantlab.leaf.describer import LeafDescriber
 from plantlab.learn import Parts, RegionModel, fuse
 from plantlab.learn.fusion import RegionFusionModel
 
@@ -52,9 +53,15 @@ def decide(model: LeafClassifier, specimen: Specimen) -> Decision:
     )
 
 
-class _SurfaceClassifier(LeafClassifier):
-    def describe_photo(self, photo: Photo, box: Box | None = None) -> Parts:
+class _SurfaceDescriber(LeafDescriber):
+    def __call__(self, photo: Photo, box: GivenBox = None) -> Parts:
         return vars(self.ffirst.describe(photo))
+
+
+class _SurfaceClassifier(LeafClassifier):
+    @property
+    def describer(self) -> LeafDescriber:
+        return _SurfaceDescriber(self.method, self.ffirst)
 
 
 @cache

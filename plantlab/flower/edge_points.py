@@ -6,8 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from plantlab.cutout.marks import Box
-from plantlab.images import Pixels
+from plantlab.images import Box, Pixels
 
 SIDES = ("left", "right", "top", "bottom")  # where the scan lines of e1 to e4 start
 

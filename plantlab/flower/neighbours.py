@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize_scalar
+import scipy
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 from scipy.special import log_softmax, softmax
@@ -107,5 +107,5 @@ class WeightedNeighbours:
         def surprise(sharpness: float) -> float:
             return -log_softmax(-sharpness * nearest, axis=1)[np.arange(len(nearest)), labels[probes]].mean()
 
-        sharpness = minimize_scalar(surprise, bounds=(1, 30), method="bounded").x
+        sharpness = scipy.optimize.minimize_scalar(surprise, bounds=(1, 30), method="bounded").x
         return NeighbourModel(features, labels, weights, limit, float(sharpness))

@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from plantlab.cutout.cut import FINE_SIZE, check_contrast, cut_out, propose_box
-from plantlab.cutout.marks import Box, Shape, Stroke, box_size, checked_box, scaled_box
+from plantlab.cutout.marks import Shape, Stroke, box_size, checked_box, scaled_box
 from plantlab.cutout.masks import Mask, outer_boundary, resized, resized_mask
 from plantlab.errors import PlantlabError, require_choice
 from plantlab.flower.edge_points import SIDES
 from plantlab.flower.tracing import Points, Trace, Tracer, trace
-from plantlab.images import ImageSource, Photo, Pixels
+from plantlab.images import Box, ImageSource, Photo, Pixels
 
 __all__ = ["PAPER_SIDE", "Outline", "Stroke", "find_box", "nearest_side", "paper_copy", "segment"]
 

@@ -9,10 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plantlab.compiled import kernel
-from plantlab.cutout.marks import Box
 from plantlab.errors import PlantlabError, require_choice
 from plantlab.flower.edge_points import SIDES, Profile, box_centre, local_cost, scan_profiles, stamen_mask
-from plantlab.images import Pixels
+from plantlab.images import Box, Pixels
 
 Points = NDArray[np.intp]
 PATH_COSTS = ("average", "sum")

@@ -4,17 +4,16 @@ from dataclasses import fields
 
 import numpy as np
 
-from plantlab import cache, deep
+from plantlab import deep
 from plantlab.answer import Answer
-from plantlab.classifier import METHODS, Box, ImageClassifier
-from plantlab.cutout.marks import checked_box
+from plantlab.classifier import METHODS, ImageClassifier
 from plantlab.errors import PlantlabError, require_choice
-from plantlab.images import ImageSource, Photo
+from plantlab.images import ImageSource
+from plantlab.leaf.describer import LeafDescriber
 from plantlab.leaf.evidence import evidence_map
-from plantlab.leaf.features.description import PRIORS, Description
+from plantlab.leaf.features.description import PRIORS
 from plantlab.leaf.ffirst import Ffirst
 from plantlab.leaf.found import FoundLeaf
-from plantlab.leaf.paper import paper_texture
 from plantlab.leaf.segmentation import find_leaves
 from plantlab.learn import FusedDiscriminant, Learner, Parts, RegionFusion, RegionLearner
 from plantlab.learn.discriminant import FusedModel
@@ -66,24 +65,14 @@ class LeafClassifier(ImageClassifier):
     def ffirst(self) -> Ffirst:
         return Ffirst(**{field.name: getattr(self, field.name) for field in fields(Ffirst)})
 
-    def describe_photo(self, photo: Photo, box: Box | None = None) -> Parts:
+    @property
+    def describer(self) -> LeafDescriber:
         require_choice("method", self.method, METHODS)
-        if self.method == "paper":
-            return vars(paper_texture(photo, self.ffirst))
-        box = None if box is None else checked_box(box, photo.shape, photo.name)
-        return cache.remember(
-            photo,
-            f"leaf-{self.method}/1",
-            (box, deep.source() if self.method == "deep" else None),
-            lambda: self.describe_leaf(find_leaves(photo, box)[0]),
-        )
+        return LeafDescriber(self.method, self.ffirst)
 
     def describe_leaf(self, leaf: FoundLeaf) -> Parts:
         """Describe one of `find_leaves`, for `answer`. Not for the paper's method, which finds its own."""
-        if self.method == "paper":
-            raise PlantlabError("The paper's method takes one leaf a photo. Use the enhanced method.")
-        description = Description(leaf)
-        return description.parts() | (description.network_part() if self.method == "deep" else {})
+        return self.describer.of_leaf(leaf)
 
     def identify_each(self, image: ImageSource, *, top: int = 5) -> list[tuple[FoundLeaf, Answer]]:
         """An answer for every leaf on a sheet."""
@@ -103,9 +92,7 @@ class LeafClassifier(ImageClassifier):
         return [f"{region}{number}_{name}" for region in parts for number in numbers for name in names]
 
     def new_learner(self) -> Learner:
-        require_choice("method", self.method, METHODS)
-        if self.method == "paper":
-            _ = self.ffirst  # checks its settings
+        if self.describer.method == "paper":  # making the describer checks the settings
             return RegionFusion(
                 RegionLearner(self.feature_map, self.regularisation, self.solver), self.variant
             )

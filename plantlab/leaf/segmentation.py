@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from plantlab import cutout
-from plantlab.cutout.marks import Box, Stroke, box_size, checked_box, grown_box, scaled_box
+from plantlab.cutout.marks import Stroke, box_size, checked_box, grown_box, scaled_box
 from plantlab.cutout.masks import bounding_box
 from plantlab.errors import PlantlabError, require_choice
-from plantlab.images import ImageSource, Photo, shrink
+from plantlab.images import Box, ImageSource, Photo, shrink
 from plantlab.leaf.features.upright import SIDE
 from plantlab.leaf.foreground import find_foreground
 from plantlab.leaf.found import FoundLeaf

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy  # loads its optimiser on first use, which a process that only describes is spared
 from scipy.special import log_softmax, softmax
 
 from plantlab.learn.gallery import distances
@@ -109,7 +109,7 @@ def _fit_weights(likeness: np.ndarray, truth: np.ndarray, priors: np.ndarray) ->
 
     start = np.full(len(priors), np.log(8 / priors.sum()))
     return priors * np.exp(
-        minimize(loss, start, jac=True, method="L-BFGS-B", bounds=[(-8, 5)] * len(priors)).x
+        scipy.optimize.minimize(loss, start, jac=True, method="L-BFGS-B", bounds=[(-8, 5)] * len(priors)).x
     )
 
 

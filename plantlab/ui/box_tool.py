@@ -12,10 +12,10 @@ import numpy as np
 import streamlit as st
 
 from plantlab.cache import remember
-from plantlab.cutout.marks import Box, Stroke, checked_box, scaled_box
+from plantlab.cutout.marks import Stroke, checked_box, scaled_box
 from plantlab.cutout.masks import resized
 from plantlab.errors import PlantlabError
-from plantlab.images import Photo, Pixels, jpeg_bytes
+from plantlab.images import Box, Photo, Pixels, jpeg_bytes
 from plantlab.plots.overlays import with_box, with_lines
 from plantlab.plots.style import ORANGE, SKY, YELLOW
 

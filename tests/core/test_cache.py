@@ -99,10 +99,23 @@ def test_a_bad_item_does_not_stop_a_batch():
 
 
 @pytest.mark.skipif(os.cpu_count() < 2, reason="needs two cores")
-def test_a_long_python_bound_batch_is_shared_with_a_process_and_keeps_its_order(monkeypatch):
+def test_a_long_batch_is_shared_with_a_process_and_keeps_its_order(monkeypatch):
     monkeypatch.setattr("plantlab.workers.WORTH_SECONDS", 1e-9)
-    numbers, processes = zip(
-        *run_batch(lambda n: (n, os.getpid()), range(100), python_bound=True), strict=True
-    )
+    monkeypatch.setattr("plantlab.workers._CACHED_SECONDS", -1)
+    numbers, processes = zip(*run_batch(lambda n: (n, os.getpid()), range(100), processes=True), strict=True)
     assert numbers == tuple(range(100))
     assert len(set(processes)) > 1
+
+
+@pytest.mark.parametrize("count", [0, 2, 13, 60])
+def test_a_short_batch_is_finished_by_threads_in_order(monkeypatch, count):
+    monkeypatch.setattr("plantlab.workers.WORTH_SECONDS", 1e9)
+    monkeypatch.setattr("plantlab.workers._CACHED_SECONDS", -1)
+    outcomes = run_batch(lambda n: (n, os.getpid()), range(count), processes=True)
+    assert outcomes == [(n, os.getpid()) for n in range(count)]
+
+
+def test_a_worker_needs_neither_scikit_learn_nor_pandas():
+    modules = "plantlab.leaf.describer, plantlab.flower.describer, plantlab.training_set"
+    loaded = subprocess.check_output([sys.executable, "-c", f"import sys, {modules}; print(*sys.modules)"])
+    assert not {b"sklearn", b"pandas"} & set(loaded.split())

@@ -10,11 +10,10 @@ import numpy as np
 import pandas as pd
 from scipy.stats import false_discovery_control
 
-from plantlab.batch import Progress, all_or_error, run_batch
-from plantlab.classifier import Box
+from plantlab.batch import Progress, all_or_error, run_batch, stages
 from plantlab.data.collection import Collection
+from plantlab.describing import GivenBox, describe_all
 from plantlab.errors import PlantlabError
-from plantlab.experiments.describing import describe_all, stages
 from plantlab.experiments.settings import PAPER, Settings
 from plantlab.experiments.sites.background import describe_background
 from plantlab.experiments.sites.confounds import Check, check_records
@@ -155,7 +154,7 @@ def _chosen(sides: Sides, asked: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(asked)) or sides.usable_species
 
 
-def _describe(settings: Settings, photo: Photo, box: Box | None) -> Parts:
+def _describe(settings: Settings, photo: Photo, box: GivenBox) -> Parts:
     return settings.classifier.describe_photo(photo, box) | {_BACKGROUND: describe_background(photo)}
 
 

@@ -3,9 +3,8 @@
 import numpy as np
 
 from plantlab.cache import Arrays, remember
-from plantlab.data.records import Box
 from plantlab.errors import PlantlabError
-from plantlab.images import Photo, Pixels, jpeg_bytes, shrink
+from plantlab.images import Box, Photo, Pixels, jpeg_bytes, shrink
 from plantlab.plots.style import SKY, rgb
 from plantlab.ui.widgets import squared
 

@@ -4,14 +4,13 @@ from pathlib import Path
 
 import streamlit as st
 
-from plantlab.cutout.marks import Box
 from plantlab.data import edits
 from plantlab.data.catalogue import PRACTICE
 from plantlab.data.collection import Collection
 from plantlab.data.opening import open_collection
 from plantlab.data.transfer import create_collection
 from plantlab.errors import PlantlabError
-from plantlab.images import Photo
+from plantlab.images import Box, Photo
 from plantlab.text import markdown_text
 from plantlab.ui import shelf
 from plantlab.ui.access import can_edit, home_for_new_collections, is_shared, room_left

@@ -5,11 +5,11 @@ import io
 import numpy as np
 from PIL import Image
 
-from plantlab.cutout.marks import Box, scaled_box
+from plantlab.cutout.marks import scaled_box
 from plantlab.cutout.masks import Mask, bounding_box, resized_mask
 from plantlab.flower import Outline, Tracer, appearance, segment
 from plantlab.flower.outline import find_box, nearest_side
-from plantlab.images import Photo
+from plantlab.images import Box, Photo
 from plantlab.ui.box_tool import Marks
 from plantlab.ui.latest import latest
 

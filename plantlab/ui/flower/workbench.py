@@ -6,12 +6,11 @@ from pathlib import PurePath
 import streamlit as st
 
 from plantlab.answer import Answer
-from plantlab.cutout.marks import Box
 from plantlab.cutout.masks import resized_mask
 from plantlab.data.collection import Collection
 from plantlab.errors import PlantlabError
 from plantlab.flower import FlowerClassifier, Outline, PaperFeatures
-from plantlab.images import Photo, Pixels
+from plantlab.images import Box, Photo, Pixels
 from plantlab.plots.flowers import with_flower
 from plantlab.plots.overlays import dimmed
 from plantlab.text import file_name

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import streamlit as st
 
 from plantlab import leaf
-from plantlab.cutout.marks import Box, Stroke, grown_box
+from plantlab.cutout.marks import Stroke, grown_box
 from plantlab.cutout.masks import bounding_box, resized_mask
-from plantlab.images import Photo, shrink
+from plantlab.images import Box, Photo, shrink
 from plantlab.leaf import FoundLeaf, LeafClassifier
 from plantlab.learn import Parts
 from plantlab.ui.box_tool import marks_on
