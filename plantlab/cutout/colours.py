@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from plantlab.cutout.kernels import Field
+from plantlab.compiled import kernel
+from plantlab.cutout.masks import Field
 from plantlab.images import Pixels
 
 # OpenCV's 8-bit CIELAB. Lightness gets wide bins, because shade changes it across one petal.
@@ -21,8 +22,8 @@ _LIGHTNESS_WEIGHT = 0.5 * 100 / 255
 
 def _spreading(bins: int) -> Field:
     apart = np.arange(bins)[:, None] - np.arange(bins)
-    kernel = np.exp(-0.5 * apart**2) + 0.02 * np.exp(-0.5 * (apart / 3) ** 2)
-    return np.where(kernel > 1e-6, kernel / kernel[bins // 2].sum(), 0).astype(np.float32)
+    bell = np.exp(-0.5 * apart**2) + 0.02 * np.exp(-0.5 * (apart / 3) ** 2)
+    return np.where(bell > 1e-6, bell / bell[bins // 2].sum(), 0).astype(np.float32)
 
 
 _SPREADINGS = [_spreading(bins) for bins in _BINS]
@@ -39,11 +40,21 @@ def colour_bins(lab: Pixels) -> NDArray[np.int32]:
 
 def density(bins: NDArray[np.int32], weights: Field) -> Field:
     """How likely each bin's colour is among the weighted pixels."""
-    counts = np.bincount(bins.ravel(), weights.ravel(), np.prod(_BINS)).reshape(_BINS)
-    shares = (counts / max(counts.sum(), 1e-9)).astype(np.float32)
-    for spreading in _SPREADINGS:
-        shares = np.tensordot(shares, spreading, (0, 0))
-    return shares.ravel()
+    shares = np.zeros(_BINS, np.float32)
+    _add_shares(shares.ravel(), bins.ravel(), np.asarray(weights, np.float32).ravel())
+    lightness, red, yellow = _SPREADINGS
+    return (lightness.T @ (red.T @ shares @ yellow).reshape(len(shares), -1)).ravel()
+
+
+@kernel
+def _add_shares(shares: Field, bins: NDArray[np.int32], weights: Field) -> None:
+    total = 1e-9
+    for at in range(len(bins)):
+        total += weights[at]
+    scale = np.float32(1 / total)
+    for at in range(len(bins)):
+        if weights[at] > 1e-9:
+            shares[bins[at]] += scale * weights[at]
 
 
 def colour_evidence(inside: Field, outside: Field) -> Field:
@@ -53,9 +64,9 @@ def colour_evidence(inside: Field, outside: Field) -> Field:
 
 def boundary_costs(lab: Pixels) -> tuple[Field, Field]:
     """What a cut costs between neighbours across and down: about 1 in flat colour, little at an edge."""
-    values = lab.astype(np.float32)
     weights = np.array([[_LIGHTNESS_WEIGHT**2, 1, 1]], np.float32)
-    steps = [cv2.transform(np.square(np.diff(values, axis=axis)), weights) for axis in (1, 0)]
+    changes = cv2.absdiff(lab[:, 1:], lab[:, :-1]), cv2.absdiff(lab[1:], lab[:-1])
+    steps = [cv2.transform(np.square(change, dtype=np.float32), weights) for change in changes]
     usual = sum(float(step.mean()) for step in steps) + 1e-3
     across, down = (0.05 + np.exp(np.maximum(step / -usual, -20)) for step in steps)
     return across, down

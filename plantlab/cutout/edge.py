@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from plantlab.cutout import colours
-from plantlab.cutout.kernels import Field, new_flow, relax
-from plantlab.cutout.masks import Mask, resized
+from plantlab.cutout.labelling import Labelling
+from plantlab.cutout.masks import Field, Mask, resized
 from plantlab.cutout.rough import CERTAIN, Rough
 from plantlab.cutout.view import View
 
@@ -19,14 +19,16 @@ def sharpen(rough: Rough, small: View, view: View) -> Mask:
     shape = view.inside.shape
     depth = resized(_depth(rough.mask), shape)
     lab = colours.to_lab(view.pixels)
-    evidence = 0.5 * rough.colour_evidence[colours.colour_bins(lab)]
+    evidence = 0.5 * rough.colour_evidence.take(colours.colour_bins(lab))
     evidence += _nearer_colour(rough.mask, small, view)
     # The rough mask holds only loosely on to its inside, so the slits between petals can open.
     evidence += np.minimum(depth * (0.6 + (depth / REACH) ** 2), 1.5)
     evidence[~view.inside | view.dropped] = -CERTAIN
     evidence[view.kept] = CERTAIN
     field = (evidence > 0).astype(np.float32)
-    relax(field, new_flow(field), evidence / SMOOTHNESS, *colours.boundary_costs(lab), STEPS)
+    Labelling(field, *colours.boundary_costs(lab), view.inside | view.kept).relax(
+        evidence / SMOOTHNESS, STEPS
+    )
     mask = _anchored(field > 0.5, (depth > 0.5) | view.kept)
     return ~_anchored(~mask, (depth < -0.5) | view.dropped | ~view.inside)
 
@@ -44,10 +46,15 @@ def _nearer_colour(mask: Mask, small: View, view: View) -> Field:
     """
     inside, outside = (_local_colour(small.pixels, side) for side in (mask, ~mask))
     contrast = inside - outside
-    direction = contrast / (np.square(contrast).sum(axis=2, keepdims=True) + 400)
-    halfway = ((inside + outside) / 2 * direction).sum(axis=2)
-    along = cv2.transform(resized(direction, view.inside.shape) * view.pixels, np.ones((1, 3), np.float32))
+    direction = contrast / (_summed(np.square(contrast))[..., None] + 400)
+    halfway = _summed((inside + outside) / 2 * direction)
+    along = _summed(resized(direction, view.inside.shape) * view.pixels)
     return 6 * np.clip(along - resized(halfway, view.inside.shape), -0.4, 0.4)
+
+
+def _summed(channels: Field) -> Field:
+    """Far quicker than NumPy's sum along so short an axis."""
+    return cv2.transform(channels, np.ones((1, 3), np.float32))
 
 
 def _local_colour(pixels: np.ndarray, side: Mask) -> Field:

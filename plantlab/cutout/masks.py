@@ -8,6 +8,7 @@ from plantlab.cutout.marks import Shape
 from plantlab.images import Box
 
 Mask = NDArray[np.bool_]
+Field = NDArray[np.float32]
 
 
 def outer_boundary(mask: Mask) -> NDArray[np.intp]:

@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 
 from plantlab.cutout import colours
-from plantlab.cutout.kernels import Field, barrier_distance, new_flow, relax
-from plantlab.cutout.masks import Mask, large_pieces
+from plantlab.cutout.barrier import barrier_distance
+from plantlab.cutout.labelling import Labelling
+from plantlab.cutout.masks import Field, Mask, large_pieces
 from plantlab.cutout.view import View
 
 ROUNDS = 4
@@ -54,16 +55,16 @@ def _cut(
     """Alternate between learning the colours of both sides and cutting between them."""
     allowed = view.inside & ~view.dropped
     field = (allowed * (0.5 + 0.5 * np.tanh(1.5 * prior))).astype(np.float32)
-    flow = new_flow(field)
+    labelling = Labelling(field, *costs, allowed | view.kept)
     outside = surroundings
     for done in range(ROUNDS):
         if done:
             outside = (surroundings + colours.density(bins, (1 - field) * view.inside)) / 2
         table = colours.colour_evidence(colours.density(bins, field + 3 * view.kept), outside)
-        evidence = table[bins] + prior
+        evidence = table.take(bins) + prior
         evidence[~allowed] = -CERTAIN
         evidence[view.kept] = CERTAIN
-        relax(field, flow, evidence / SMOOTHNESS, *costs, STEPS)
+        labelling.relax(evidence / SMOOTHNESS, STEPS)
     mask = _tidied(field > 0.5, evidence, view)
     crossed = np.append(costs[0][np.diff(mask, axis=1)], costs[1][np.diff(mask, axis=0)])
     return Rough(mask, table, float(crossed.mean()) if crossed.size else np.inf)

@@ -6,9 +6,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from plantlab.cutout.kernels import Field
 from plantlab.cutout.marks import Stroke
-from plantlab.cutout.masks import Mask, resized
+from plantlab.cutout.masks import Field, Mask, resized
 from plantlab.images import Box, Pixels
 
 _SMALLEST_SIDE, _LARGEST_SIDE = 8, 4096

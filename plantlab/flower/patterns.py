@@ -4,6 +4,8 @@ A pattern is a rosette of seven cells, each with the strength of its edges in si
 The rosette turns with the local grain, so a pattern does not depend on which way a petal points.
 """
 
+from functools import cache
+
 import cv2
 import numpy as np
 
@@ -24,6 +26,7 @@ _MIRRORED_EDGES = np.add.outer(
 ).ravel()
 _MIRRORED_TINTS = np.add.outer(2 * _MIRRORED_RING, (0, 1)).ravel()
 _FLOOR = 5e-5
+_AVERAGE = np.full(len(_OFFSETS), 1 / len(_OFFSETS), np.float32)  # NumPy's mean is slow on so short an axis
 
 
 class Patterns:
@@ -43,7 +46,7 @@ class Patterns:
         weight = cover[..., None] + 1e-3
         self._colours = np.dstack([portrait.lab * weight, weight])
         self._at = tuple(stride * index for index in np.nonzero(cover[::stride, ::stride] > 0))
-        self._weights = cover[self._at]
+        self._weights, self._stride = cover[self._at], stride
 
     def pooled(self, cell: float, upright: bool = False) -> np.ndarray:
         """One vector for cells of this size. `upright` rosettes do not turn, so up and down count."""
@@ -67,7 +70,7 @@ class Patterns:
 
         sampled = cv2.GaussianBlur(self._colours, (0, 0), cell / 2).reshape(-1, 4).take(cells, 0)
         colours = sampled[..., :3] / sampled[..., 3:] / 100
-        colour = colours.mean(axis=1)
+        colour = _AVERAGE @ colours
         tints = (colours[:, 1:, 1:] - colour[:, None, 1:]).reshape(len(cells), -1) / 0.6
 
         place = PLACES[self._at]
@@ -79,7 +82,7 @@ class Patterns:
             3 * level,
             0.1 * np.log(total / usual + 0.1),
             colour - np.array([0.6, 0, 0], np.float32),
-            2 * colours.std(axis=1),
+            2 * np.sqrt(_AVERAGE @ np.square(colours - colour[:, None])),
             0.4 * (radius - 0.65),
             0.5 * np.exp(-np.square(radius / 0.3)),
             0.5 * (1 - sampled[..., 3].mean(axis=1)),
@@ -95,8 +98,10 @@ class Patterns:
 
     def _grain(self, edges: np.ndarray, cell: float) -> np.ndarray:
         """The direction across the local edges and ridges, towards the brighter side."""
-        around = cv2.GaussianBlur(edges[..., 1:3].copy().view(np.float32), (0, 0), 0.87 * cell)
-        slope, doubled = around.view(np.complex64)[self._at].T
+        blur = _strided_blur(0.87 * cell, self._stride)
+        rows = blur @ edges[..., 1:3].copy().view(np.float32).reshape(SIDE, -1)
+        around = (blur @ rows.reshape(len(blur), SIDE, -1)).view(np.complex64)
+        slope, doubled = around[self._at[0] // self._stride, self._at[1] // self._stride].T
         axis = np.exp(0.5j * np.angle(doubled))
         return np.where((slope * axis.conj()).real < 0, -axis, axis)
 
@@ -105,6 +110,11 @@ def _folded(values: np.ndarray, mirrored: np.ndarray) -> tuple[np.ndarray, np.nd
     """The parts that a mirror keeps and negates. Pooled apart, they equal those of a mirror image."""
     columns = np.arange(len(mirrored))
     first, second = values[:, columns < mirrored], values[:, mirrored[columns < mirrored]]
-    return np.hstack([values[:, columns == mirrored], (first + second) * 0.5**0.5]), (
-        first - second
-    ) * 0.5**0.5
+    kept = np.hstack([values[:, columns == mirrored], (first + second) * 0.5**0.5])
+    return kept, (first - second) * 0.5**0.5
+
+
+@cache
+def _strided_blur(sigma: float, stride: int) -> np.ndarray:
+    """A Gaussian blur along one axis as a matrix, with only the rows that are sampled."""
+    return cv2.GaussianBlur(np.eye(SIDE, dtype=np.float32), (1, 0), sigma)[::stride].copy()

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from plantlab.cutout.kernels import Field
-from plantlab.cutout.masks import Mask, resized
+from plantlab.cutout.masks import Field, Mask, resized
 from plantlab.images import Pixels
 
 RADIUS = 64  # of a disc with the flower's area
@@ -60,5 +59,5 @@ def second_order(samples: np.ndarray, weights: np.ndarray, floor: float) -> np.n
     moments = (samples * weights[:, None]).T @ samples / weights.sum()
     values, vectors = np.linalg.eigh(moments.astype(np.float64))
     logarithm = (vectors * np.log1p(np.maximum(values, 0) / floor)) @ vectors.T
-    rows, columns = np.triu_indices(len(logarithm))
-    return logarithm[rows, columns] * np.where(rows == columns, 1, np.sqrt(2))
+    identity = np.eye(len(logarithm), dtype=bool)
+    return np.where(identity, logarithm, np.sqrt(2) * logarithm)[~np.tri(len(logarithm), k=-1, dtype=bool)]

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from plantlab import PlantlabError
 from plantlab.cutout import Stroke, checked_box, cut_out, propose_box, scaled_box
-from plantlab.cutout.kernels import barrier_distance, new_flow, relax
+from plantlab.cutout.barrier import barrier_distance
+from plantlab.cutout.labelling import Labelling
 from plantlab.cutout.marks import grown_box
 from plantlab.cutout.masks import bounding_box, edge_distance, overlap
 from plantlab.data.practice.flowers import KINDS, draw_flower
@@ -33,9 +34,21 @@ def test_relaxation_finds_the_cheapest_of_all_labellings(seed):
         return across[np.diff(mask, axis=1)].sum() + down[np.diff(mask, axis=0)].sum() - evidence[mask].sum()
 
     field = np.zeros((3, 4), np.float32)
-    relax(field, new_flow(field), evidence, across, down, 3000)
+    Labelling(field, across, down, np.ones((3, 4), bool)).relax(evidence, 3000)
     every = (np.reshape(bits, (3, 4)) for bits in itertools.product([False, True], repeat=12))
     assert cost(field > 0.5) == pytest.approx(min(map(cost, every)), abs=1e-5)
+
+
+def test_leaving_out_forbidden_pixels_changes_nothing():
+    random, allowed = np.random.default_rng(0), np.zeros((60, 70), bool)
+    allowed[5:50, 20:] = True
+    evidence = np.where(allowed, random.normal(0, 1, allowed.shape), -10)
+    costs = random.random((60, 69), np.float32), random.random((59, 70), np.float32)
+    fields = np.zeros((2, 60, 70), np.float32)
+    for field, worked_on in zip(fields, (allowed, np.ones_like(allowed)), strict=True):
+        Labelling(field, *costs, worked_on).relax(evidence, 40)
+    assert 0.1 < fields[0].mean() < 0.9
+    np.testing.assert_allclose(*fields, atol=1e-5)
 
 
 def test_barrier_is_the_range_crossed_on_the_easiest_path():
