@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
@@ -21,30 +22,35 @@ _BARE_OPTIONS = (
     "--runner.postScriptGC=false",
 )
 
-# From the mouse button's release to the frame after the watched element has changed and its pictures loaded.
+# From the mouse button's release to the frames in which `root` shows its change, and the whole page is done.
 _WATCH = """root => {
-  window.roundTrip = new Promise(done => addEventListener("pointerup", () => {
-    const start = performance.now()
+  const app = document.querySelector("[data-test-script-state]")
+  const after = (node, changes, ready = () => true) => new Promise(done => {
     new MutationObserver(async (_, observer) => {
+      if (!ready()) return
       observer.disconnect()
-      await Promise.all([...root.querySelectorAll("img")].map(image => image.decode().catch(() => {})))
-      requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)))
-    }).observe(root, {
-      subtree: true, childList: true, characterData: true, attributeFilter: ["src", "href"],
-    })
+      const images = [...root.querySelectorAll("img")]
+      await Promise.all(images.map(image => image.decode().catch(() => {})))
+      requestAnimationFrame(() => setTimeout(() => done(performance.now())))
+    }).observe(node, changes)
+  })
+  window.roundTrip = new Promise((done, fail) => addEventListener("pointerup", async () => {
+    const start = performance.now()
+    setTimeout(() => fail(new Error("The gesture changed nothing")), 60000)
+    const ends = await Promise.all([
+      after(root, { subtree: true, childList: true, characterData: true, attributeFilter: ["src", "href"] }),
+      after(app, { attributes: true }, () => app.dataset.testScriptState === "notRunning"),
+    ])
+    done([ends[0] - start, Math.max(...ends) - start])
   }, { once: true, capture: true }))
 }"""
-# From the mouse button's release to the frame after the canvas has drawn a new picture.
-_WATCH_CANVAS = """canvas => {
-  window.roundTrip = new Promise(done => addEventListener("pointerup", () => {
-    const start = performance.now(), context = canvas.getContext("2d")
-    context.drawImage = function (...picture) {
-      delete context.drawImage
-      context.drawImage(...picture)
-      requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)))
-    }
-  }, { once: true, capture: true }))
-}"""
+
+
+class Waits(NamedTuple):
+    """Milliseconds until the result shows, and until the whole page has followed."""
+
+    result: float
+    page: float
 
 
 @contextmanager
@@ -85,8 +91,8 @@ def new_page(browser: Browser) -> Page:
     return page
 
 
-def round_trip(target: Locator, across: float, watched: Locator) -> float:
-    """Milliseconds from a click, `across` of the way over `target`, until `watched` shows the result."""
+def round_trip(target: Locator, across: float, watched: Locator) -> Waits:
+    """Click `across` of the way over `target`. `watched` is where the result shows."""
     page = target.page
     page.wait_for_selector(IDLE)
     target.scroll_into_view_if_needed()
@@ -95,7 +101,7 @@ def round_trip(target: Locator, across: float, watched: Locator) -> float:
     box = target.bounding_box()
     assert box is not None
     page.mouse.click(box["x"] + across * box["width"], box["y"] + box["height"] / 2)
-    return float(page.evaluate("window.roundTrip"))
+    return Waits(*page.evaluate("window.roundTrip"))
 
 
 def slider(page: Page, label: str) -> Locator:
@@ -103,16 +109,18 @@ def slider(page: Page, label: str) -> Locator:
     return page.get_by_test_id("stSlider").filter(has_text=label).locator("[data-orientation]").last
 
 
-def box_release(page: Page, place: float) -> float:
+def box_release(place: float, watched: Locator) -> Waits:
+    page = watched.page
     page.wait_for_selector(IDLE)
     canvas = page.locator("canvas.upper-canvas")
     canvas.scroll_into_view_if_needed()
     page.wait_for_timeout(500)
     area = canvas.bounding_box()
     assert area is not None
-    page.locator("canvas.dc-background-canvas").evaluate(_WATCH_CANVAS)
+    watched.evaluate(_WATCH)
     page.mouse.move(area["x"] + 10 + 40 * place, area["y"] + 10)
     page.mouse.down()
     page.mouse.move(area["x"] + 0.8 * area["width"], area["y"] + 0.9 * area["height"], steps=2)
+    page.wait_for_timeout(100)  # a hand comes to rest before it lets go
     page.mouse.up()
-    return float(page.evaluate("window.roundTrip"))
+    return Waits(*page.evaluate("window.roundTrip"))

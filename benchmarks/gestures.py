@@ -6,13 +6,13 @@ The target is a ratio of at most 2.5.
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
-from statistics import median
 
+import numpy as np
 from playwright.sync_api import Page
 
-from benchmarks.browser import box_release, chromium, new_page, round_trip, server, slider
+from benchmarks.browser import Waits, box_release, chromium, new_page, round_trip, server, slider
 
-Gestures = Iterator[tuple[str, Callable[[float], float]]]
+Gestures = Iterator[tuple[str, Callable[[float], Waits]]]
 
 # Each differs from the last by more than a step of any slider.
 PLACES = (0.85, 0.35, 0.65, 0.15, 0.75, 0.2) * 2
@@ -32,17 +32,20 @@ TEXTURE = {
 def leaf(lab: Page, url: str) -> Gestures:
     lab.goto(f"{url}/leaf?leaves=leafsnap")
     lab.locator(".candidate").first.wait_for()
-    for label, watched in {"Radius": ".st-key-leaf_regions", "Threshold": ".st-key-leaf_answer"}.items():
-        yield label.lower(), partial(round_trip, slider(lab, label), watched=lab.locator(watched))
+    for label in ("Radius", "Threshold"):
+        yield (
+            label.lower(),
+            partial(round_trip, slider(lab, label), watched=lab.get_by_test_id("stImage").first),
+        )
 
 
 def flower(lab: Page, url: str) -> Gestures:
     lab.goto(f"{url}/flower")
     lab.locator(".candidate").first.wait_for()
-    yield "box release", partial(box_release, lab)
-    lab.get_by_role("tab", name="The paper's tracer").click()
+    yield "box release", partial(box_release, watched=lab.locator(".plantlab-drawing"))
+    lab.get_by_role("radio", name="The paper's tracer").click()
     lab.get_by_text("What if the tracer").click()
-    search = lab.get_by_test_id("stElementContainer").filter(has_text="pixels expanded")
+    search = lab.locator(".plantlab-drawing").last
     for label in ("Stamen window", "Step of the search"):
         yield label.lower(), partial(round_trip, slider(lab, label), watched=search)
 
@@ -78,15 +81,16 @@ def main(*names: str) -> None:
         bare, lab = new_page(browser), new_page(browser)
         bare.goto(bare_url)
         picture = bare.get_by_test_id("stElementContainer").filter(has=bare.locator("img"))
-        print(f"{'':28}{'lab ms':>8}{'bare ms':>9}{'ratio':>7}")
+        print(f"{'':28}{'lab ms':>8}{'bare ms':>9}{'ratio':>7}{'whole page ms':>15}")
         for page in (leaf, flower, texture, compare, sites):
             for name, gesture in page(lab, lab_url) if page.__name__ in names or not names else ():
                 # In turns, so that both meet the same load.
                 times = [
                     (gesture(place), round_trip(slider(bare, "Level"), place, picture)) for place in PLACES
                 ]
-                ours, peer = map(median, zip(*times, strict=True))
-                print(f"{page.__name__:8}{name:20}{ours:8.0f}{peer:9.0f}{ours / peer:7.2f}", flush=True)
+                (ours, whole), (peer, _) = np.median(times, axis=0)
+                figures = f"{ours:8.0f}{peer:9.0f}{ours / peer:7.2f}{whole:15.0f}"
+                print(f"{page.__name__:8}{name:20}{figures}", flush=True)
 
 
 if __name__ == "__main__":

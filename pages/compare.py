@@ -6,12 +6,12 @@ from plantlab.experiments.commands import leaves_command
 from plantlab.text import markdown_text
 from plantlab.ui.compare import curves, why
 from plantlab.ui.compare.controls import choose_protocol, require_met
-from plantlab.ui.compare.runs import fitted, side_by_side
+from plantlab.ui.compare.runs import choose_pins, fitted, side_by_side
 from plantlab.ui.page import plain_errors, start_page
 from plantlab.ui.paper_settings import choose_settings
 from plantlab.ui.pickers import choose_collection
-from plantlab.ui.results import IN_URL, report_download, show_table
-from plantlab.ui.widgets import csv_download
+from plantlab.ui.results import report_download, show_table
+from plantlab.ui.widgets import IN_URL, choose_view, csv_download
 
 VIEWS_OF_ANY_RUN = {
     "Confusions": why.show_confusions,
@@ -22,31 +22,39 @@ VIEWS_OF_ANY_RUN = {
 }
 
 
-@st.fragment(key="table")
-def show_variants(unweighted: Comparison) -> None:
-    show_table(tables.accuracy_table(unweighted.reweighted(st.session_state["interior_weight"])))
-
-
-@st.fragment(key="views")
+@st.fragment
 @plain_errors()
-def show_views(unweighted: Comparison) -> None:
-    collection, current = unweighted.collection, unweighted.reweighted(st.session_state["interior_weight"])
-    names = ["Side by side", "Sweep", "Interior and border", *VIEWS_OF_ANY_RUN]
-    tabs = dict(zip(names, st.tabs(names, key="view", bind="query-params"), strict=True))
-    with tabs["Side by side"]:
-        others = side_by_side(current, on_show=bool(tabs["Side by side"].open))
-    swept = None
-    if tabs["Sweep"].open:
-        with tabs["Sweep"]:
-            swept = curves.show_sweep(current)
-    if tabs["Interior and border"].open:
-        with tabs["Interior and border"]:
-            why.show_fusion(current)
-    for name, show in VIEWS_OF_ANY_RUN.items():
-        if tabs[name].open:
-            with tabs[name]:
-                runs = {str(run.settings): run for run in (current, *others)}
-                show(runs[st.selectbox("Run", runs, key="run", width=400)] if len(runs) > 1 else current)
+def show_results(unweighted: Comparison) -> None:
+    collection, table = unweighted.collection, st.container()
+    quoted = unweighted.quoted.caption if unweighted.quoted else ""
+    about = [f"Protocol: {unweighted.protocol}.", wording.ACCURACY, quoted, *unweighted.notes]
+    st.caption(markdown_text(" ".join(about)))
+    weight = st.slider(
+        "Weight of the interior in the sum and the product",
+        0.0,
+        1.0,
+        0.5,
+        0.05,
+        key="interior_weight",
+        help="0 listens only to the border and 1 only to the interior. The paper weighs them equally.",
+        **IN_URL,
+    )
+    current = unweighted.reweighted(weight)
+    with table:
+        show_table(tables.accuracy_table(current))
+
+    pins = choose_pins(current)
+    view = choose_view(
+        ["Side by side", "Sweep", "Interior and border", *VIEWS_OF_ANY_RUN], "view", in_url=True
+    )
+    others = side_by_side(current, pins, on_show=view == "Side by side")
+    swept = curves.show_sweep(current) if view == "Sweep" else None
+    if view == "Interior and border":
+        why.show_fusion(current)
+    elif view in VIEWS_OF_ANY_RUN:
+        runs = {str(run.settings): run for run in (current, *others)}
+        chosen = runs[st.selectbox("Run", runs, key="run", width=400)] if len(runs) > 1 else current
+        VIEWS_OF_ANY_RUN[view](chosen)
 
     st.subheader("Take it with you", anchor=False)
     with st.container(horizontal=True):
@@ -78,20 +86,4 @@ with results:
     require_met(chosen, protocol)
     run = fitted(chosen, settings, protocol)
     st.subheader("The paper's five variants", anchor=False)
-    table = st.container()
-    about = [f"Protocol: {protocol}.", wording.ACCURACY, run.quoted.caption if run.quoted else "", *run.notes]
-    st.caption(markdown_text(" ".join(about)))
-    st.slider(
-        "Weight of the interior in the sum and the product",
-        0.0,
-        1.0,
-        0.5,
-        0.05,
-        key="interior_weight",
-        help="0 listens only to the border and 1 only to the interior. The paper weighs them equally.",
-        on_change=lambda: st.rerun(["table", "views"]),
-        **IN_URL,
-    )
-    with table:
-        show_variants(run)
-    show_views(run)
+    show_results(run)

@@ -11,6 +11,7 @@ from plantlab.ui import models
 from plantlab.ui.flower.workbench import workbench
 from plantlab.ui.page import start_page
 from plantlab.ui.pickers import choose_collection, choose_photos
+from plantlab.ui.widgets import IN_URL, choose_view
 
 SAMPLE = "scikit-learn's flower photo"
 
@@ -22,24 +23,17 @@ with right:
     loaded = cast(FlowerClassifier | None, models.loaded_model("flowers"))
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         method = loaded.method if loaded else models.choose_method("flower_method")
-        both = st.toggle(
-            "Show both tracers", key="both_tracers", bind="query-params", persist_state="session"
-        )
+        both = st.toggle("Show both tracers", key="both_tracers", **IN_URL)
 
-identify, evaluate = st.tabs(["Identify", "Evaluate"], key="flower_view", on_change="rerun")
-if evaluate.open:
+if choose_view(["Identify", "Evaluate"], "flower_view") == "Evaluate":
     from plantlab.ui.flower.evaluation import evaluation
 
-    with evaluate:
-        evaluation(collection, method)
+    evaluation(collection, method)
 else:
-    with identify:
-        sample = None
-        if collection.generated:
-            sample = Photo.of(files("sklearn.datasets.images").joinpath("flower.jpg").read_bytes(), SAMPLE)
-        [choice] = choose_photos("flowers", collection, sample=sample)
-        workbench(choice, collection, method, both, loaded)
-        if choice.photo.name == SAMPLE:
-            st.caption(
-                "Photo: CC BY 2.0, credited by scikit-learn to danielbuechele and to vultilion on Flickr."
-            )
+    sample = None
+    if collection.generated:
+        sample = Photo.of(files("sklearn.datasets.images").joinpath("flower.jpg").read_bytes(), SAMPLE)
+    [choice] = choose_photos("flowers", collection, sample=sample)
+    workbench(choice, collection, method, both, loaded)
+    if choice.photo.name == SAMPLE:
+        st.caption("Photo: CC BY 2.0, credited by scikit-learn to danielbuechele and to vultilion on Flickr.")

@@ -8,10 +8,10 @@ from plantlab.plots.sites import specimen_map, splits_plot
 from plantlab.text import markdown_text
 from plantlab.ui.page import plain_errors, start_page
 from plantlab.ui.pickers import choose_collection
-from plantlab.ui.results import IN_URL, report_download, show_figure, show_table
+from plantlab.ui.results import report_download, show_figure, show_table
 from plantlab.ui.sites.controls import choose_seed, choose_sides, require_sides, with_dials
 from plantlab.ui.sites.findings import show_finding, show_prediction, studied
-from plantlab.ui.widgets import csv_download
+from plantlab.ui.widgets import IN_URL, choose_view, csv_download
 
 
 def show_specimens(sides: Sides) -> None:
@@ -34,17 +34,14 @@ def show_specimens(sides: Sides) -> None:
 @plain_errors()
 def show_species(study: SiteStudy) -> None:
     species = st.selectbox("Species", study.findings, key="species", **IN_URL)
-    verdict, variants, new_leaf = st.tabs(
-        ["Verdict", "All five variants", "Try a leaf"], key="tab", bind="query-params"
-    )
-    with verdict:
+    view = choose_view(["Verdict", "All five variants", "Try a leaf"], "species_view", in_url=True)
+    if view == "Verdict":
         show_finding(study.findings[species])
-    with variants:
+    elif view == "All five variants":
         show_table(tables.variants_table(study))
         st.caption(f"{wording.VARIANTS} {TABLE_2_CAPTION}")
-    if new_leaf.open:
-        with new_leaf:
-            show_prediction(study, species)
+    else:
+        show_prediction(study, species)
 
 
 start_page(

@@ -11,9 +11,10 @@ start_page("Texture", "How Ffirst gets from a leaf's pixels to its species, in s
 # The heading shows while these load.
 from plantlab.explore.pixels import telling_pixel  # noqa: E402
 from plantlab.ui.texture import decision, differences, invariance, patterns  # noqa: E402
-from plantlab.ui.texture.controls import KEPT, choose_settings  # noqa: E402
+from plantlab.ui.texture.controls import choose_settings  # noqa: E402
 from plantlab.ui.texture.lesson import next_button, show_lesson  # noqa: E402
 from plantlab.ui.texture.subject import choose_subject  # noqa: E402
+from plantlab.ui.widgets import choose_view  # noqa: E402
 
 STEPS = {
     "1 Pixel": patterns.PIXEL,
@@ -27,16 +28,7 @@ STEPS = {
 names = list(STEPS)
 
 subject = choose_subject()
-step = st.segmented_control(
-    "Step",
-    names,
-    default=names[0],
-    required=True,
-    label_visibility="collapsed",
-    width="stretch",
-    key="step",
-    **KEPT,
-)
+step = choose_view(names, "step", in_url=True)
 lesson = st.container(key=f"step_{names.index(step)}")
 ffirst = choose_settings()
 with lesson:

@@ -5,8 +5,18 @@ from typing import Annotated, Literal
 
 import typer
 
-from plantlab.cli.evaluate_leaves import Report, note_skipped, write_report
-from plantlab.cli.output import Format, Method, Scheduler, cluster, emit, note, progress_bar
+from plantlab.cli.output import (
+    Format,
+    Method,
+    Report,
+    Scheduler,
+    cluster,
+    emit,
+    note,
+    note_skipped,
+    progress_bar,
+    write_report,
+)
 from plantlab.errors import PlantlabError
 
 Table = Annotated[
@@ -34,6 +44,7 @@ def flowers(
     """Top 1 to 5 for the flower paper's six approaches, its two baselines and the chosen method."""
     from plantlab import open_collection
     from plantlab.experiments import flower_report
+    from plantlab.experiments.commands import flowers_command
     from plantlab.experiments.flowers import TEN_FOLDS, evaluate_flowers
     from plantlab.experiments.protocols import Protocol
 
@@ -70,5 +81,5 @@ def flowers(
     if table == "outlines" and result.outlines.empty:
         note(flower_report.NO_MASKS)
     if report:
-        reproduce = flower_report.command(collection, method, protocol, boxes, masks)
+        reproduce = flowers_command(opened, method, protocol, boxes, masks)
         write_report(report, flower_report.report(result, opened, reproduce))

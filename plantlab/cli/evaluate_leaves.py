@@ -8,17 +8,23 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from plantlab.cli.output import Format, Method, Scheduler, cluster, emit, note, progress_bar
+from plantlab.cli.output import (
+    Format,
+    Method,
+    Report,
+    Scheduler,
+    cluster,
+    emit,
+    note,
+    note_skipped,
+    progress_bar,
+    write_report,
+)
 from plantlab.errors import PlantlabError
-from plantlab.files import atomic_write
 
 if TYPE_CHECKING:
     from plantlab.data.collection import Collection
     from plantlab.experiments import Protocol
-
-Report = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Also write an HTML report that opens offline.")
-]
 
 
 def _splitting(text: str, **more: Any) -> Any:
@@ -120,19 +126,6 @@ def leaves(
     note_skipped(opened)
     if report:
         write_report(report, experiments.comparison_report(runs[0], runs[1:], curve))
-
-
-def note_skipped(collection: Collection) -> None:
-    for file, problem in collection.problems.head(10).itertuples(index=False):
-        note(problem if file in problem else f"{file}: {problem}")
-    if len(collection.problems) > 10:
-        note(f"The Collections page lists all {len(collection.problems)} problems with {collection.name}.")
-
-
-def write_report(path: Path, html: str) -> None:
-    with atomic_write(path) as file:
-        file.write(html.encode())
-    note(f"Wrote {path}.")
 
 
 def _protocol(collection: Collection, given: dict[str, Any]) -> Protocol:

@@ -4,8 +4,17 @@ from typing import Annotated
 
 import typer
 
-from plantlab.cli.evaluate_leaves import Report, note_skipped, write_report
-from plantlab.cli.output import Format, Scheduler, cluster, emit, note, progress_bar
+from plantlab.cli.output import (
+    Format,
+    Report,
+    Scheduler,
+    cluster,
+    emit,
+    note,
+    note_skipped,
+    progress_bar,
+    write_report,
+)
 from plantlab.errors import PlantlabError
 
 

@@ -5,20 +5,27 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from plantlab.errors import PlantlabError
+from plantlab.files import atomic_write
 from plantlab.text import csv_text
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from plantlab.data.collection import Collection
+
 Format = Annotated[Literal["table", "csv", "json"], typer.Option("--format", help="How to print results.")]
 Method = Annotated[
     Literal["enhanced", "paper", "deep"],
     typer.Option(help="Our method, the published one, or ours fused with DINOv2 (needs the deep extra)."),
+]
+Report = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Also write an HTML report that opens offline.")
 ]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler (needs the cluster extra).")
@@ -36,6 +43,19 @@ def emit(frame: pd.DataFrame, output_format: str) -> None:
 
 def note(message: object) -> None:
     print(message, file=sys.stderr)
+
+
+def note_skipped(collection: Collection) -> None:
+    for file, problem in collection.problems.head(10).itertuples(index=False):
+        note(problem if file in problem else f"{file}: {problem}")
+    if len(collection.problems) > 10:
+        note(f"The Collections page lists all {len(collection.problems)} problems with {collection.name}.")
+
+
+def write_report(path: Path, html: str) -> None:
+    with atomic_write(path) as file:
+        file.write(html.encode())
+    note(f"Wrote {path}.")
 
 
 @contextmanager

@@ -6,11 +6,13 @@ import os
 import shlex
 import subprocess
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from plantlab.data.catalogue import locate
 from plantlab.data.collection import Collection
 from plantlab.data.places import home_folders
 from plantlab.experiments.comparison import Comparison
+from plantlab.experiments.protocols import Protocol
 from plantlab.experiments.sites.study import SiteStudy
 from plantlab.files import visitors_folder
 
@@ -46,11 +48,19 @@ def sites_command(study: SiteStudy, dials: Mapping[str, float] | None = None) ->
     return _command("sites", "practice-leaves" if dials else _source(study.sides.collection), options)
 
 
-def _source(collection: Collection) -> str:
+def flowers_command(
+    collection: Collection, method: str, protocol: Protocol, use_boxes: bool, masks: Path | None = None
+) -> str:
+    size = {"train": protocol.train} if protocol.kind == "count" else {"folds": protocol.folds}
+    options = {"repeats": protocol.repeats, "seed": protocol.seed, "no_boxes": not use_boxes, "masks": masks}
+    return _command("flowers", _source(collection, "flowers"), {"method": method, **size, **options})
+
+
+def _source(collection: Collection, kind: str = "leaves") -> str:
     """A name where one will do, so that the command works elsewhere and gives away no server's folders."""
     source = collection.source
-    if collection.generated and source == locate("practice-leaves"):
-        return "practice-leaves"
+    if collection.generated and source == locate(practice := f"practice-{kind}"):
+        return practice
     for home in home_folders():
         if home in source.parents:
             return source.relative_to(home).as_posix()

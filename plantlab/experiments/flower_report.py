@@ -1,13 +1,9 @@
 """A flower evaluation in words and tables, for the lab, the command line and the HTML report."""
 
-import shlex
-from pathlib import Path
-
 import pandas as pd
 
 from plantlab.data.collection import Collection
-from plantlab.experiments.flowers import TEN_FOLDS, TOP_COLUMNS, FlowerEvaluation
-from plantlab.experiments.protocols import Protocol
+from plantlab.experiments.flowers import TOP_COLUMNS, FlowerEvaluation
 from plantlab.experiments.report import Section, render
 from plantlab.plots.flowers import recognition_figure
 
@@ -51,19 +47,6 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
     shown = table.round(3).assign(**{name: (100 * table[name]).round(1) for name in _SHARES if name in table})
     names = _NAMES | {name: f"{heading}, %" for name, heading in _SHARES.items()}
     return shown.rename(columns=lambda name: names.get(name, name.capitalize()))
-
-
-def command(
-    collection: str, method: str, protocol: Protocol, use_boxes: bool, masks: Path | None = None
-) -> str:
-    """The command that gives the same evaluation."""
-    words = ["plantlab", "evaluate", "flowers", collection, "--method", method]
-    if protocol.kind == "count":
-        words += ["--train", str(protocol.train)]
-    elif protocol.folds != TEN_FOLDS.folds:
-        words += ["--folds", str(protocol.folds)]
-    words += ["--repeats", str(protocol.repeats), "--seed", str(protocol.seed)]
-    return shlex.join(words + ["--no-boxes"] * (not use_boxes) + ["--masks", str(masks)] * bool(masks))
 
 
 def report(result: FlowerEvaluation, collection: Collection, reproduce: str) -> str:

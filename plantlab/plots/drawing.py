@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
+from plantlab.images import Pixels, jpeg_bytes
+
 STYLE = Path(__file__).with_name("drawing.css").read_text(encoding="utf-8")
 
 
@@ -25,7 +27,7 @@ class Drawing:
 def tag(name: str, *children: str, **attributes: object) -> str:
     """An element. Children are markup; attributes are escaped, and left out when None."""
     written = "".join(_attribute(key, value) for key, value in attributes.items() if value is not None)
-    return f"<{name}{written}>{''.join(children)}</{name}>"
+    return f"<{name}{written}>" + ("" if name == "img" else f"{''.join(children)}</{name}>")
 
 
 def _attribute(key: str, value: object) -> str:
@@ -52,6 +54,11 @@ def paragraphs(texts: Iterable[str]) -> str:
 def data_url(content: bytes, kind: str) -> str:
     """A "jpeg" or "png" file as an address that holds it."""
     return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def image(pixels: Pixels, label: str, **attributes: object) -> str:
+    """A picture as wide as the space for it, with a `label` for screen readers."""
+    return tag("img", src=data_url(jpeg_bytes(pixels), "jpeg"), alt=label, class_="whole", **attributes)
 
 
 def svg(box: Sequence[float], label: str | None, *shapes: str, **attributes: object) -> str:

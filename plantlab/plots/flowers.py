@@ -8,18 +8,18 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from plantlab.cutout.masks import resized, resized_mask
-from plantlab.flower.edge_points import SIDES
+from plantlab.flower.edge_points import SIDES, Profile
 from plantlab.flower.outline import Outline
 from plantlab.flower.paper_features import FEATURE_NAMES, Measurements
 from plantlab.flower.tracing import Trace
 from plantlab.images import Pixels
+from plantlab.plots.drawing import Drawing, panel, svg, tag
 from plantlab.plots.overlays import with_box, with_lines, with_outline
 from plantlab.plots.style import (
     BLUE,
     GREY,
     ORANGE,
     PALETTE,
-    PURPLE,
     SKY,
     VERMILION,
     YELLOW,
@@ -31,15 +31,16 @@ from plantlab.plots.style import (
 OUTLINE_COLOURS = {"enhanced": SKY, "paper": YELLOW}
 PISTIL_COLOUR = "#B000D0"  # a colour that flower centres hardly ever have
 _ZOOM = 1.5
+_CHART = 380, 72
 
 
 def with_flower(picture: Pixels, outline: Outline, pistil: np.ndarray | None = None) -> Pixels:
     """An outline on a copy of its photo at any size, with the pistil area and any edge points."""
     if pistil is not None:
         # Hatched, so that the flower shows through.
-        hatch = np.add.outer(*(np.arange(side, dtype=np.int16) for side in picture.shape[:2])) % 3 == 0
-        picture = picture.copy()
-        picture[hatch & resized_mask(pistil, picture.shape)] = rgb(PISTIL_COLOUR)
+        rows, columns = np.divmod(np.flatnonzero(resized_mask(pistil, picture.shape)), picture.shape[1])
+        picture, hatch = picture.copy(), (rows + columns) % 3 == 0
+        picture[rows[hatch], columns[hatch]] = rgb(PISTIL_COLOUR)
     if outline.trace is None:
         return with_outline(picture, outline.working_mask, OUTLINE_COLOURS["enhanced"], 2)
     scale = np.divide(picture.shape[:2], outline.working_mask.shape)
@@ -75,47 +76,30 @@ def search_picture(trace: Trace, steps: int) -> Pixels:
     return _with_edge_points(with_lines(picture, paths, YELLOW), trace.edge_points * _ZOOM)
 
 
-def profiles_figure(trace: Trace) -> go.Figure:
+def profiles_figure(trace: Trace) -> Drawing:
     """The cost along each scan line, its threshold, and the point that the threshold picks."""
-    traces, axes = [], {}
-    for place, (side, profile) in enumerate(zip(SIDES, trace.profiles, strict=True)):
-        suffix = str(place + 1) if place else ""
-        on = {"yaxis": f"y{suffix}", "showlegend": place == 0, "type": "scatter"}
-        costs, edge = profile.costs.round(1), profile.edge_index
-        traces += [
-            on
-            | {
-                "y": costs,
-                "mode": "lines",
-                "line": {"color": PALETTE[place]},
-                "name": "Cost",
-                "showlegend": False,
-            },
-            on
-            | {
-                "x": [0, len(costs)],
-                "y": [profile.threshold] * 2,
-                "mode": "lines",
-                "line": {"color": GREY, "dash": "dot"},
-                "name": "Threshold",
-            },
-            on
-            | {
-                "x": [edge],
-                "y": [costs[edge]],
-                "mode": "markers",
-                "marker": {"color": PURPLE, "size": 10},
-                "name": "Edge point found",
-            },
-        ]
-        top = 1 - place * 0.26
-        axes[f"yaxis{suffix}"] = {
-            "domain": [max(0, top - 0.22), top],
-            "title": {"text": f"e{place + 1}, {side}"},
-            "nticks": 3,
-        }
-    x_axis = {"title": {"text": "Pixels from the side of the box"}, "anchor": "y4"}
-    return styled(go.Figure(traces, {"xaxis": x_axis, **axes}), 440)
+    charts = (_profile_chart(place, profile) for place, profile in enumerate(trace.profiles))
+    note = "On each line, from the side of the box inwards, the first cost to reach the dotted threshold."
+    return Drawing([panel("profiles", "2. Edge points", *charts, note=note)])
+
+
+def _profile_chart(place: int, profile: Profile) -> str:
+    costs, name, (width, height) = profile.costs, f"e{place + 1}, {SIDES[place]}", _CHART
+    x = np.linspace(8, width - 8, len(costs))
+    *y, threshold = np.interp(
+        [*costs, profile.threshold], (costs.min(), costs.max() + 1e-9), (height - 8, 20)
+    )
+    points = " ".join(f"{across:.1f},{down:.1f}" for across, down in zip(x, y, strict=True))
+    edge = profile.edge_index
+    said = f"{name}: threshold {profile.threshold:.0f}, reached at pixel {edge + 1} of {len(costs)}"
+    return svg(
+        (0, 0, width, height),
+        said,
+        tag("text", said, x=width / 2, y=9, font_size=12),
+        tag("path", d=f"M0 {threshold:.1f}H{width}", class_="thin", stroke=GREY, stroke_dasharray="2 3"),
+        tag("polyline", points=points, class_="thin", stroke=PALETTE[place], stroke_width=2),
+        tag("circle", cx=x[edge], cy=y[edge], r=5, fill=VERMILION),
+    )
 
 
 def colour_wheel(measured: Measurements) -> go.Figure:

@@ -36,3 +36,14 @@ def dimmed(picture: Pixels, mask: Mask, brightness: float = 0.55) -> Pixels:
     """The picture, darker outside a mask of any size."""
     fitted = resized_mask(mask, picture.shape).view(np.uint8)
     return cv2.copyTo(picture, fitted, cv2.convertScaleAbs(picture, alpha=brightness))
+
+
+def squared(pixels: Pixels) -> Pixels:
+    """Padded with its own edge colour, so that a row of pictures lines up."""
+    rows, columns = pixels.shape[:2]
+    side = max(rows, columns)
+    edge = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+    square = np.full((side, side, 3), np.median(edge, axis=0), np.uint8)
+    top, left = (side - rows) // 2, (side - columns) // 2
+    square[top : top + rows, left : left + columns] = pixels
+    return square

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
@@ -15,68 +18,86 @@ if TYPE_CHECKING:
     from plantlab.experiments.sites.study import SiteStudy
 
 
+_SIDE_LOOKS = {1: (BLUE, "triangle-up"), 0: (ORANGE, "circle"), -1: (GREY, "x")}
+_MOST_NAMES = 8
+
+
+class _Place(NamedTuple):
+    side: int
+    latitude: float
+    longitude: float
+    site: str
+    plants: int
+    leaves: int
+    reason: str
+
+
 def specimen_map(sides: Sides) -> go.Figure:
     """A point for each place, larger where there are more plants."""
-    divide, figure = sides.divide, go.Figure()
-    table = sides.collection.table.assign(side=sides.side, reason=sides.reason, group=sides.collection.groups)
-    table = (
-        table.dropna(subset="latitude")
-        .fillna({"longitude": 0.0, "site": ""})
-        .round({"latitude": 2, "longitude": 2})
-    )
-    places = table.groupby(["side", "reason", "latitude", "longitude"], as_index=False).agg(
-        plants=("group", "nunique"), leaves=("file", "size"), site=("site", "first")
-    )
-    looks = {
-        1: (divide.names[1], BLUE, "triangle-up"),
-        0: (divide.names[0], ORANGE, "circle"),
-        -1: ("left out", GREY, "x"),
-    }
-    for side, (name, colour, symbol) in looks.items():
-        rows = places[places["side"] == side]
-        figure.add_scatter(
-            x=rows["longitude"],
-            y=rows["latitude"],
-            name=label(name),
-            mode="markers",
-            marker={
-                "color": colour,
-                "symbol": symbol,
-                "size": 10 + 2.5 * np.log2(rows["plants"]),
-                "opacity": 0.8,
-            },
-            text=[
-                f"{label(site)}<br>leaves: {leaves}, plants: {plants}<br>{reason}"
-                for site, leaves, plants, reason in rows[["site", "leaves", "plants", "reason"]].itertuples(
-                    False
-                )
-            ],
-            hoverinfo="text",
+    divide, places, traces = sides.divide, _places(sides), []
+    for side, (colour, symbol) in _SIDE_LOOKS.items():
+        own = [place for place in places if place.side == side]
+        sizes = [10 + 2.5 * np.log2(place.plants) for place in own]
+        traces.append(
+            go.Scatter(
+                x=[place.longitude for place in own],
+                y=[place.latitude for place in own],
+                name=label(divide.names[side]) if side >= 0 else "left out",
+                mode="markers",
+                marker={"color": colour, "symbol": symbol, "size": sizes, "opacity": 0.8},
+                text=[
+                    f"{label(p.site)}<br>leaves: {p.leaves}, plants: {p.plants}<br>{p.reason}" for p in own
+                ],
+                hoverinfo="text",
+            )
         )
-    # With no outlines to go by, names show where things are: that of the largest place in each neighbourhood.
-    named = places[~places["site"].isin(["", *divide.names])]
-    named = named.sort_values("plants", ascending=False).drop_duplicates("site")
-    named = named[~(named[["latitude", "longitude"]] // np.array([2, 8])).duplicated()].head(8)
-    figure.update_layout(
-        annotations=[
-            {"x": x, "y": y, "text": label(site), "showarrow": False, "xanchor": "left", "xshift": 14}
-            for x, y, site in named[["longitude", "latitude", "site"]].itertuples(False)
-        ]
-    )
+    shapes = []
     if divide.latitude is not None:
-        line = {
-            "type": "line",
-            "y0": divide.latitude,
-            "y1": divide.latitude,
-            "line": {"color": GREY, "dash": "dash"},
-        }
+        line = {"type": "line", "y0": divide.latitude, "y1": divide.latitude}
+        line |= {"line": {"color": GREY, "dash": "dash"}}
         gap = {"type": "rect", "y0": divide.latitude - divide.gap / 2, "y1": divide.latitude + divide.gap / 2}
         gap |= {"fillcolor": GREY, "opacity": 0.15, "line": {"width": 0}}
-        figure.update_layout(shapes=[shape | {"xref": "paper", "x0": 0, "x1": 1} for shape in (line, gap)])
-    stretch = 1 / max(0.2, np.cos(np.radians(table["latitude"].median()))) if len(table) else 1
-    figure.update_xaxes(title="Longitude", ticksuffix="°", showgrid=True, zeroline=False)
-    figure.update_yaxes(title="Latitude", ticksuffix="°", scaleanchor="x", scaleratio=stretch, zeroline=False)
-    return styled(figure.update_layout(showlegend=True, legend_itemsizing="constant"), 340)
+        shapes = [shape | {"xref": "paper", "x0": 0, "x1": 1} for shape in (line, gap)]
+    middle = np.median([place.latitude for place in places] or 0)
+    stretch, axis = 1 / max(0.2, np.cos(np.radians(middle))), {"ticksuffix": "°", "zeroline": False}
+    layout = {
+        "annotations": _names(places, divide.names),
+        "shapes": shapes,
+        "xaxis": axis | {"title": "Longitude", "showgrid": True},
+        "yaxis": axis | {"title": "Latitude", "scaleanchor": "x", "scaleratio": stretch},
+        "showlegend": True,
+        "legend": {"itemsizing": "constant"},
+    }
+    return styled(go.Figure(traces, layout), 340)
+
+
+def _places(sides: Sides) -> list[_Place]:
+    table, groups, rows_at = sides.collection.table, sides.collection.groups, defaultdict(list)
+    latitudes, longitudes = (
+        table["latitude"].round(2).tolist(),
+        table["longitude"].fillna(0).round(2).tolist(),
+    )
+    for row, key in enumerate(zip(sides.side.tolist(), latitudes, longitudes, sides.reason, strict=True)):
+        if not math.isnan(key[1]):
+            rows_at[key].append(row)
+    sites = table["site"].fillna("").tolist()
+    return [
+        _Place(side, latitude, longitude, sites[rows[0]], len(set(groups[rows])), len(rows), reason)
+        for (side, latitude, longitude, reason), rows in rows_at.items()
+    ]
+
+
+def _names(places: list[_Place], side_names: Sequence[str]) -> list[dict[str, object]]:
+    """With no outlines to go by, the largest place in each neighbourhood is named."""
+    named: dict[tuple[float, float], _Place] = {}
+    for place in sorted(places, key=lambda place: -place.plants):
+        taken = ("", *side_names, *(other.site for other in named.values()))
+        if place.site not in taken and len(named) < _MOST_NAMES:
+            named.setdefault((place.latitude // 2, place.longitude // 8), place)
+    look = {"showarrow": False, "xanchor": "left", "xshift": 14}
+    return [
+        {"x": each.longitude, "y": each.latitude, "text": label(each.site), **look} for each in named.values()
+    ]
 
 
 def splits_plot(study: SiteStudy) -> go.Figure:

@@ -16,6 +16,7 @@ from plantlab.images import Photo
 from plantlab.text import file_name, markdown_text
 from plantlab.training import Classifier, held_out_rows, train
 from plantlab.ui.uploads import upload_box
+from plantlab.ui.widgets import IN_URL
 from plantlab.ui.work import has_run, run_once
 
 if TYPE_CHECKING:
@@ -33,9 +34,8 @@ def choose_method(key: str) -> str:
         required=True,
         format_func=_METHOD_NAMES.__getitem__,
         key=key,
-        bind="query-params",
-        persist_state="session",
         help="Enhanced copes best with other plants and cameras. Deep adds a pretrained network to it.",
+        **IN_URL,
     )
     if method == "deep" and not deep.available():
         st.info(markdown_text(deep.HOW_TO_INSTALL))

@@ -6,8 +6,7 @@ from typing import Any
 import streamlit as st
 
 from plantlab.experiments.settings import Settings
-from plantlab.ui.results import IN_URL
-from plantlab.ui.widgets import expert_settings
+from plantlab.ui.widgets import IN_URL, expert_settings
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from plantlab.ui import shelf
 from plantlab.ui.page import plain_errors
 from plantlab.ui.uploads import as_photos, camera_box, upload_box
 from plantlab.ui.visitors import current_visitor
+from plantlab.ui.widgets import IN_URL
 
 if TYPE_CHECKING:
     from plantlab.data.collection import Collection
@@ -37,7 +38,7 @@ def choose_collection(kind: str, *, allow_empty: bool = False) -> Collection:
     for name, entry in entries.items():
         if entry.source == wanted:
             st.session_state[kind] = name
-    name = st.selectbox("Collection", list(entries), key=kind, bind="query-params", persist_state="session")
+    name = st.selectbox("Collection", list(entries), key=kind, **IN_URL)
     with plain_errors():
         collection = shelf.opened(entries[name].source)
     if collection.generated:
@@ -90,8 +91,7 @@ def choose_photos(
                 "Or pick from the collection",
                 list(rows),
                 key=key,
-                bind="query-params",
-                persist_state="session",
+                **IN_URL,
             )
             choices = [Choice(collection.photos[rows[picked]], rows[picked])]
         with st.container(horizontal=True):

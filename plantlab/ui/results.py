@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     import pandas as pd
     from plotly.graph_objects import Figure
 
-IN_URL: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
 _TABLE_STYLE = """<style>
 .plantlab-table { overflow-x: auto; font-size: 0.9rem; font-variant-numeric: tabular-nums }
 .plantlab-table table { width: 100%; border-collapse: collapse }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     import pandas as pd
     from numpy.typing import NDArray
 
+IN_URL: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
+"""Keeps a widget's value in the address, and while it is not on show."""
+
 
 def show_image(
     image: NDArray[Any] | Photo,
@@ -28,8 +31,10 @@ def show_image(
 ) -> None:
     """Show an array or a photo as a small JPEG. The caption is plain text.
 
-    `square=True` pads with the picture's own edge colour, so that a row of pictures lines up.
+    `square=True` pads it, so that a row of pictures lines up.
     """
+    from plantlab.plots.overlays import squared  # Home uses this module and does without OpenCV
+
     photo = Photo.of(image)
 
     def encode() -> bytes:
@@ -48,14 +53,18 @@ def show_image(
     )
 
 
-def squared(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    rows, columns = pixels.shape[:2]
-    side = max(rows, columns)
-    edge = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
-    square = np.full((side, side, 3), np.median(edge, axis=0), np.uint8)
-    top, left = (side - rows) // 2, (side - columns) // 2
-    square[top : top + rows, left : left + columns] = pixels
-    return square
+def choose_view(names: Sequence[str], key: str, *, in_url: bool = False) -> str:
+    """Which part of a page to show. Tabs would double the browser's work on every rerun."""
+    return st.segmented_control(
+        "View",
+        names,
+        default=names[0],
+        required=True,
+        key=key,
+        label_visibility="collapsed",
+        width="stretch",
+        **(IN_URL if in_url else {}),
+    )
 
 
 @contextmanager

@@ -16,7 +16,7 @@ def row(page, name):
 
 
 def open_tab(page, name):
-    page.get_by_role("tab", name=name).click()
+    page.get_by_role("radio", name=name).click()
     settle(page)
 
 

@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import numpy as np
@@ -15,7 +16,10 @@ from tests.browser.driving import choose, settle, visit
 from tests.conftest import running_lab
 
 # Which of the shown picture's pixels are near a colour.
-NEAR = """(canvas, colour) => {
+NEAR = """async (image, colour) => {
+  await image.decode()
+  const canvas = new OffscreenCanvas(image.naturalWidth, image.naturalHeight)
+  canvas.getContext("2d").drawImage(image, 0, 0)
   const {data} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height), found = []
   for (let i = 0; i < data.length; i += 4)
     if (colour.every((value, c) => Math.abs(data[i + c] - value) < 30))
@@ -60,10 +64,14 @@ def press(page, text):
 
 
 def drawn_in(page, colour):
-    return np.array(page.locator("canvas.dc-background-canvas").evaluate(NEAR, rgb(colour))).reshape(-1, 2)
+    return np.array(page.get_by_alt_text("The flower and its outline").evaluate(NEAR, rgb(colour))).reshape(
+        -1, 2
+    )
 
 
 def box_on_sliders(page):
+    if not page.get_by_role("slider").count():
+        press(page, "Set the box by keyboard or touch")
     thumbs = page.get_by_test_id("stExpander").filter(has_text="Set the box").locator("input[type=range]")
     left, right, top, bottom = (float(thumb.input_value()) for thumb in thumbs.all())
     return left, top, right, bottom
@@ -99,7 +107,7 @@ def test_box_outline_species_edge_point_and_a_change_of_photo(garden, page, shar
     expect(page.get_by_text("That was too small")).to_be_visible()
     np.testing.assert_allclose(box_on_sliders(page), (6 * corners * size).ravel(), atol=40)
 
-    page.get_by_role("tab", name="Save").click()
+    page.get_by_role("radio", name="Save").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the cut-out").click()
     with Image.open(download.value.path()) as cut_out:
@@ -138,7 +146,6 @@ def test_strokes_undo_keyboard_and_saving_on_a_narrow_screen(garden, page):
     press(page, "Undo")
     assert np.array_equal(drawn_in(page, OUTLINE_COLOURS["enhanced"]), whole)
 
-    press(page, "Set the box by keyboard or touch")
     before = box_on_sliders(page)
     page.get_by_role("slider").first.press("ArrowRight")
     expect(page.get_by_text("White: your box.")).to_be_visible()
@@ -150,7 +157,7 @@ def test_strokes_undo_keyboard_and_saving_on_a_narrow_screen(garden, page):
     saved = open_collection(folder).table.set_index("file").loc[file, ["left", "top", "right", "bottom"]]
     np.testing.assert_allclose(saved.astype(float), moved, atol=3)
 
-    page.get_by_role("tab", name="Save").click()
+    page.get_by_role("radio", name="Save").click()
     for label, name in (("Species", "Helianthus"), ("Into the collection", "My flowers")):
         field = page.get_by_test_id("stSelectbox").filter(has_text=label).locator("input").first
         field.click()
@@ -165,7 +172,7 @@ def test_strokes_undo_keyboard_and_saving_on_a_narrow_screen(garden, page):
 
 def test_what_if_settings_replay_and_evaluation(garden, page):
     visit(page, f"{garden[1]}?flowers=garden-flowers&flower_method=As+in+the+paper")
-    page.get_by_role("tab", name="The paper's tracer").click()
+    page.get_by_role("radio", name="The paper's tracer").click()
     counter = page.get_by_text("pixels expanded")
     averaged = counter.inner_text()
     press(page, "What if the tracer were set differently?")
@@ -173,7 +180,7 @@ def test_what_if_settings_replay_and_evaluation(garden, page):
     expect(counter).not_to_have_text(averaged)
     summed = counter.inner_text()
 
-    page.get_by_role("tab", name="The paper's features").click()
+    page.get_by_role("radio", name="The paper's features").click()
     expect(page.get_by_text("Best match:")).to_be_visible()
     press(page, "What if the features were set differently?")
     page.get_by_role("slider", name="Hue cells").press("Home")
@@ -181,12 +188,12 @@ def test_what_if_settings_replay_and_evaluation(garden, page):
     settle(page)
     expect(page.get_by_text("Best match:")).to_be_visible()
 
-    page.get_by_role("tab", name="The paper's tracer").click()
+    page.get_by_role("radio", name="The paper's tracer").click()
     expect(counter).to_have_text(summed)
     page.get_by_role("slider", name="Step of the search").press("Home")
-    expect(counter).to_contain_text("0 of")
+    expect(counter).to_have_text(re.compile("^0 of"))
 
-    page.get_by_role("tab", name="Evaluate").click()
+    page.get_by_role("radio", name="Evaluate").click()
     press(page, "Run")
     expect(page.locator(".xtick").filter(has_text="Saitoh et al.")).to_be_visible()
     expect(page.get_by_text("plantlab evaluate flowers garden-flowers --method paper")).to_be_visible()

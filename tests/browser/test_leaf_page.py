@@ -39,7 +39,7 @@ def click(page, role, name):
 
 
 def border_share(page):
-    source = page.locator(".st-key-leaf_regions img").evaluate("image => image.src")
+    source = page.get_by_alt_text("Interior in blue").evaluate("image => image.src")
     red, _, blue = read_image(page.request.get(source).body()).reshape(-1, 3).T.astype(int)
     return np.sum(red > blue + 90) / np.sum(np.abs(red - blue) > 90)
 
@@ -56,7 +56,7 @@ def test_an_uploaded_leaf_is_named_by_both_methods(page, url, leaves):
     page.get_by_role("slider", name="Radius R").press("End")
     settle(page)
     assert border_share(page) > 2 * thin > 0
-    click(page, "tab", "Evidence")
+    click(page, "radio", "Evidence")
     expect(page.get_by_text("Orange parts spoke for")).to_be_visible()
 
     page.get_by_text("As in the paper").click()
@@ -118,7 +118,7 @@ def test_a_sheet_of_leaves_is_measured_along_a_drawn_line(page, url, leaves, tmp
         return pd.read_csv(download.value.path())["length"]
 
     in_pixels = lengths()
-    click(page, "tab", "Outline")
+    click(page, "radio", "Outline")
     page.get_by_text("Known length", exact=True).click()
     settle(page)
     canvas = page.locator("canvas.upper-canvas")

@@ -18,7 +18,7 @@ def test_real_sites_with_no_request_beyond_the_lab(lab, page, shared_data):
     expect(page.get_by_test_id("stAlert")).to_contain_text("Too few trees")
     expect(page.get_by_test_id("stAlert")).to_contain_text("photographer")
 
-    page.get_by_role("tab", name="Try a leaf").click()
+    page.get_by_role("radio", name="Try a leaf").click()
     settle(page)
     page.locator("input[type=file]").set_input_files(shared_data / "flavia" / "1177.jpg")
     expect(page.get_by_test_id("stImage")).to_contain_text("1177.jpg")

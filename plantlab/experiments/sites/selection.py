@@ -33,10 +33,11 @@ class Sides:
     def species(self) -> pd.DataFrame:
         """Plants and leaves a side. `why_not` is empty for the species that can be studied."""
         table, rows = self.collection.table, []
+        has_plant = table["plant"].notna().to_numpy()
         for species, of_species in table.groupby("species").indices.items():
             by_side = [of_species[self.side[of_species] == side] for side in (SOUTH, NORTH)]
             plants = [len(set(self.collection.groups[each])) for each in by_side]
-            named = table["plant"].iloc[np.concatenate(by_side)].notna().all()
+            named = has_plant[np.concatenate(by_side)].all()
             lacks = [
                 f"{('no', 'only one')[count]} {'plant' if named else 'leaf'} from {name}"
                 for count, name in zip(plants, self.divide.places, strict=True)

@@ -5,8 +5,8 @@ import numpy as np
 from plantlab.cache import Arrays, remember
 from plantlab.errors import PlantlabError
 from plantlab.images import Box, Photo, Pixels, jpeg_bytes, shrink
-from plantlab.plots.style import SKY, rgb
-from plantlab.ui.widgets import squared
+from plantlab.plots.overlays import squared, with_outline
+from plantlab.plots.style import SKY
 
 SIDE = 260
 _MASK_SIDE = 2 * SIDE
@@ -23,13 +23,11 @@ def thumbnail(photo: Photo, mask_of: str | None, box: Box | None) -> tuple[bytes
             pixels, found = photo.pixels(SIDE), False
         return {"jpeg": np.frombuffer(jpeg_bytes(squared(pixels)), np.uint8), "found": np.array(found)}
 
-    stored = remember(photo, "gallery-tile/1", (SIDE, mask_of, box if mask_of else None), draw)
+    stored = remember(photo, "gallery-tile/2", (SIDE, mask_of, box if mask_of else None), draw)
     return stored["jpeg"].tobytes(), bool(stored["found"])
 
 
 def _masked(photo: Photo, kind: str, box: Box | None) -> Pixels:
-    import cv2
-
     from plantlab import flower, leaf
 
     pixels = photo.pixels(_MASK_SIDE)
@@ -39,7 +37,4 @@ def _masked(photo: Photo, kind: str, box: Box | None) -> Pixels:
         scale = max(pixels.shape[:2]) / max(photo.shape)
         mask = flower.segment(pixels, box and [side * scale for side in box]).mask
         faded = pixels // 3
-    shown = np.where(mask[..., None], pixels, faded)
-    edge = cv2.dilate(mask.astype(np.uint8), np.ones((7, 7), np.uint8)).astype(bool) & ~mask
-    shown[edge] = rgb(SKY)
-    return shrink(shown, SIDE)
+    return with_outline(shrink(np.where(mask[..., None], pixels, faded), SIDE), mask, SKY)

@@ -10,8 +10,7 @@ from plantlab.data.collection import Collection
 from plantlab.experiments.protocols import MAX_REPEATS, Kind, Protocol, UnmetProtocol, make_splits
 from plantlab.experiments.standards import default_protocol, folds_beside, read_folds
 from plantlab.text import markdown_text
-from plantlab.ui.results import IN_URL
-from plantlab.ui.widgets import expert_settings
+from plantlab.ui.widgets import IN_URL, expert_settings
 
 _USUAL = "Usual for this collection"
 _PROTOCOLS: dict[Kind, str] = {

@@ -16,8 +16,8 @@ from plantlab.experiments.sweeps import learning_curve, sweep, sweep_weight
 from plantlab.plots.compare import accuracy_curves
 from plantlab.ui.compare.runs import run_key
 from plantlab.ui.paper_settings import KNOBS, Knob
-from plantlab.ui.results import IN_URL, show_figure
-from plantlab.ui.widgets import csv_download
+from plantlab.ui.results import show_figure
+from plantlab.ui.widgets import IN_URL, csv_download
 from plantlab.ui.work import has_run, run_once
 
 _WEIGHT = "interior_weight"

@@ -14,7 +14,8 @@ from plantlab.experiments.protocols import Protocol
 from plantlab.experiments.settings import Settings
 from plantlab.ui.jobs import JOBS
 from plantlab.ui.page import show_error
-from plantlab.ui.results import IN_URL, show_table
+from plantlab.ui.results import show_table
+from plantlab.ui.widgets import IN_URL
 from plantlab.ui.work import run_once
 
 _PINS = "pinned"
@@ -42,11 +43,7 @@ def fitted(
     ).reweighted(settings.interior_weight)
 
 
-def side_by_side(current: Comparison, on_show: bool) -> list[Comparison]:
-    """The pinned runs, on the current splits, with their paired differences from the current run.
-
-    Unless this is `on_show`, it draws no tables and waits for nothing, so other views stay usable meanwhile.
-    """
+def choose_pins(current: Comparison) -> list[str]:
     # A widget's value cannot change once it is drawn, so a cancelled pin is dropped on the next run.
     if cancelled := st.session_state.pop("_unpin", None):
         st.session_state[_PINS] = [pin for pin in st.session_state.get(_PINS, []) if pin != cancelled]
@@ -70,6 +67,14 @@ def side_by_side(current: Comparison, on_show: bool) -> list[Comparison]:
             disabled=name in pins or len(pins) >= _MOST_PINS,
             on_click=lambda: st.session_state.update({_PINS: [*pins, name]}),
         )
+    return pins
+
+
+def side_by_side(current: Comparison, pins: list[str], on_show: bool) -> list[Comparison]:
+    """The pinned runs, on the current splits, with their paired differences from the current run.
+
+    Unless this is `on_show`, it draws no tables and waits for nothing, so other views stay usable meanwhile.
+    """
     others = []
     for pin in pins:
         try:

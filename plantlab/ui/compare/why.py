@@ -12,9 +12,10 @@ from plantlab.experiments.comparison import Comparison
 from plantlab.leaf import segment
 from plantlab.plots import compare as plots
 from plantlab.plots.leaves import regions_picture
+from plantlab.plots.overlays import squared
 from plantlab.ui.compare.runs import run_key
 from plantlab.ui.results import show_figure
-from plantlab.ui.widgets import show_image, squared
+from plantlab.ui.widgets import show_image
 from plantlab.ui.work import run_once
 
 _LEAVES_A_PAGE = 3

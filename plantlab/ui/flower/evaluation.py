@@ -4,11 +4,12 @@ import streamlit as st
 
 from plantlab.data.collection import Collection
 from plantlab.experiments import flower_report
+from plantlab.experiments.commands import flowers_command
 from plantlab.experiments.flowers import TEN_FOLDS, evaluate_flowers
 from plantlab.experiments.protocols import Protocol
 from plantlab.plots.flowers import recognition_figure
-from plantlab.text import file_name
-from plantlab.ui.widgets import csv_download
+from plantlab.ui.results import report_download, show_figure
+from plantlab.ui.widgets import choose_view, csv_download
 from plantlab.ui.work import has_run, run_once
 
 _PROTOCOLS = {"Ten folds": TEN_FOLDS, "Five photos a species": Protocol("count", train=5)}
@@ -55,28 +56,18 @@ def evaluation(collection: Collection, method: str) -> None:
     )
     if collection.generated:
         st.warning("These flowers are generated, so the figures say nothing about real ones.")
-    st.plotly_chart(recognition_figure(result.recognition), config={"displayModeBar": False})
-    tables = flower_report.TABLES
-    for tab, (name, (_, text)) in zip(
-        st.tabs([title for title, _ in tables.values()]), tables.items(), strict=True
-    ):
-        table = getattr(result, name)
-        with tab:
-            if table.empty:
-                st.info(flower_report.NO_MASKS)
-                continue
-            st.caption(text)
-            st.dataframe(flower_report.readable(table), hide_index=True, placeholder="")
-            csv_download(table, f"flowers-{name}")
+    show_figure(recognition_figure(result.recognition), "recognition")
+    names = {title: name for name, (title, _) in flower_report.TABLES.items()}
+    name = names[choose_view(list(names), "flower_table")]
+    if (table := getattr(result, name)).empty:
+        st.info(flower_report.NO_MASKS)
+    else:
+        st.caption(flower_report.TABLES[name][1])
+        st.dataframe(flower_report.readable(table), hide_index=True, placeholder="")
+        csv_download(table, f"flowers-{name}")
     if result.problems:
         with st.expander(f"Photos left out ({len(result.problems)})", icon=":material/warning:"):
             st.text("\n".join(result.problems[:200]))
-    command = flower_report.command(collection.name, method, protocol, use_boxes)
-    st.code(command, "bash", wrap_lines=True)
-    st.download_button(
-        "Download the report",
-        lambda: flower_report.report(result, collection, command),
-        f"{file_name(collection.name)}-flowers.html",
-        on_click="ignore",
-        icon=":material/description:",
-    )
+    command = flowers_command(collection, method, protocol, use_boxes)
+    report_download(lambda: flower_report.report(result, collection, command), f"{collection.name}-flowers")
+    st.code(command, language=None, wrap_lines=True)

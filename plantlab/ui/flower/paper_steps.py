@@ -1,4 +1,4 @@
-"""The tabs that show the paper's method at work."""
+"""The views that show the paper's method at work."""
 
 from typing import cast
 
@@ -9,39 +9,32 @@ from plantlab.flower.neighbours import PART, NeighbourModel
 from plantlab.flower.paper_features import Measurements
 from plantlab.flower.tracing import Trace
 from plantlab.plots import flowers as plots
-from plantlab.ui.widgets import show_image
-
-_PLAIN = {"displayModeBar": False}
+from plantlab.plots.drawing import Drawing, image, panel
+from plantlab.ui.live import show_drawing
+from plantlab.ui.results import show_figure
 
 
 def tracer_steps(trace: Trace) -> None:
-    costs, profiles, search = st.columns(3)
-    with costs:
-        st.markdown("**1. Local cost.** Strong colour edges are cheap, and show dark.")
-        show_image(plots.cost_picture(trace), "Four scan lines run from the box to the stamen window.")
-    with profiles:
-        st.markdown("**2. Edge points.** On each line, the first cost to reach the threshold.")
-        st.plotly_chart(plots.profiles_figure(trace), key="profiles", config=_PLAIN)
-    with search:
-        st.markdown("**3. Search.** It spreads from each point to the next, cheapest pixel first.")
-        _replay(trace)
+    note = "Strong colour edges are cheap, and show dark. Four scan lines run in to the stamen window."
+    costs = panel("costs", "1. Local cost", image(plots.cost_picture(trace), "The local cost"), note=note)
+    _replay(trace, [costs, *plots.profiles_figure(trace).panels])
 
 
 @st.fragment
-def _replay(trace: Trace) -> None:
-    picture = st.container()
-    share = st.slider("Step of the search", 0.0, 100.0, 100.0, 0.5, format="%.1f %%", key="search_step")
+def _replay(trace: Trace, earlier_panels: list[str]) -> None:
     total = plots.search_steps(trace)
-    steps = round(total * share / 100)
-    with picture:
-        show_image(plots.search_picture(trace, steps), f"{steps:,} of {total:,} pixels expanded, in blue.")
+    steps = round(total * st.session_state.get("search_step", 100) / 100)
+    note = f"{steps:,} of {total:,} pixels expanded, in blue: from each point to the next, cheapest first."
+    search = panel("search", "3. Search", image(plots.search_picture(trace, steps), "The search"), note=note)
+    show_drawing(Drawing([*earlier_panels, search]), "tracer")
+    st.slider("Step of the search", 0.0, 100.0, 100.0, 0.5, format="%.1f %%", key="search_step")
 
 
 def colour_cells(measured: Measurements) -> None:
     st.markdown(
         "**Colour cells.** Discs show each cell's share. 1 to 3 are the dominant colours, P the pistil's."
     )
-    st.plotly_chart(plots.colour_wheel(measured), key="wheel", config=_PLAIN)
+    show_figure(plots.colour_wheel(measured), "wheel")
 
 
 def features_beside_match(measured: Measurements, model: FlowerClassifier) -> None:
@@ -50,4 +43,4 @@ def features_beside_match(measured: Measurements, model: FlowerClassifier) -> No
     best = int(neighbours.distances({PART: measured.features[None, None]}).argmin())
     species = str(model.classes_[neighbours.labels[best]])
     figure = plots.features_figure(measured.features, neighbours.features[best], species)
-    st.plotly_chart(figure, key="features", config=_PLAIN)
+    show_figure(figure, "features")

@@ -1,4 +1,4 @@
-"""The what-if settings of the paper's method. They keep their values while their tab is closed."""
+"""The what-if settings of the paper's method. They keep their values while they are not on show."""
 
 from typing import Any
 

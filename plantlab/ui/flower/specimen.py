@@ -10,8 +10,8 @@ from plantlab.cutout.masks import Mask, bounding_box, resized_mask
 from plantlab.flower import Outline, Tracer, appearance, segment
 from plantlab.flower.outline import find_box, nearest_side
 from plantlab.images import Box, Photo
-from plantlab.ui.box_tool import Marks
 from plantlab.ui.latest import latest
+from plantlab.ui.marking.marks import Marks
 
 PREVIEW_SIDE = 1600
 

@@ -10,8 +10,8 @@ from plantlab.cutout.masks import bounding_box, resized_mask
 from plantlab.images import Box, Photo, shrink
 from plantlab.leaf import FoundLeaf, LeafClassifier
 from plantlab.learn import Parts
-from plantlab.ui.box_tool import marks_on
 from plantlab.ui.latest import latest
+from plantlab.ui.marking.marks import marks_on
 
 _DRAWN_SIDE = 1600
 

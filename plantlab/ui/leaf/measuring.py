@@ -8,7 +8,7 @@ import streamlit as st
 
 from plantlab.images import Photo
 from plantlab.leaf import FoundLeaf
-from plantlab.ui.box_tool import Marks
+from plantlab.ui.marking.marks import Marks
 from plantlab.ui.widgets import csv_download
 
 

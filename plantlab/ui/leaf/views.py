@@ -9,8 +9,7 @@ from plantlab.leaf.features.upright import SIDE
 from plantlab.plots.leaves import evidence_picture, mask_picture, regions_picture
 from plantlab.ui.latest import latest
 from plantlab.ui.page import plain_errors
-from plantlab.ui.results import IN_URL
-from plantlab.ui.widgets import show_image
+from plantlab.ui.widgets import IN_URL, show_image
 
 _HEIGHT, _WIDTH = 400, 600
 _RADII = tuple(round(2 ** (step / 2), 1) for step in range(11))
@@ -28,15 +27,14 @@ def regions_view(leaf: FoundLeaf, as_in_paper: bool, points: int) -> None:
         help=f"In {unit}. A pixel is interior if all its neighbours at this distance are on the leaf.",
         **IN_URL,
     )
-    picture = _fitted(leaf)
+    picture = latest("fitted leaf", leaf, lambda: _fitted(leaf))
     if as_in_paper:
         mask, scale = leaf.mask, leaf.mask.shape[1] / (leaf.box[2] - leaf.box[0])
     else:
         mask = resized_mask(leaf.blade, picture.shape)
         scale = float(np.sqrt(mask.sum())) / SIDE
-    with st.container(key="leaf_regions"):
-        drawn = regions_picture(picture, mask, max(radius * scale, 1), points)
-        show_image(drawn, "Interior in blue, border in red.", width="content")
+    drawn = regions_picture(picture, mask, max(radius * scale, 1), points)
+    show_image(drawn, "Interior in blue, border in red.", width="content")
 
 
 def mask_view(leaf: FoundLeaf, as_in_paper: bool) -> None:

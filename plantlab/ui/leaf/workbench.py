@@ -10,11 +10,13 @@ from plantlab.leaf.masks import outlines
 from plantlab.plots.leaves import outlined_leaves
 from plantlab.text import markdown_text
 from plantlab.ui import answers, models
-from plantlab.ui.box_tool import box_tool, canvas_picture, marks_on
 from plantlab.ui.latest import latest
 from plantlab.ui.leaf import finding, measuring, views
+from plantlab.ui.marking.marks import marks_on
+from plantlab.ui.marking.tool import BoxTool, canvas_picture
 from plantlab.ui.page import plain_errors, show_error
 from plantlab.ui.pickers import Choice
+from plantlab.ui.widgets import choose_view
 
 _VIEWS = _REGIONS, _MASK, _OUTLINE, _EVIDENCE = ("Interior and border", "Mask", "Outline", "Evidence")
 
@@ -28,8 +30,7 @@ def workbench(choice: Choice, collection: Collection, classifier: LeafClassifier
     left, right = st.columns([3, 2], gap="large")
     with left:
         names = _VIEWS[:-1] if as_in_paper else _VIEWS
-        tabs = st.tabs(names, key=f"leaf_view_{len(names)}", on_change="rerun")
-        view, tab = next((name, tab) for name, tab in zip(names, tabs, strict=True) if tab.open)
+        view, pictures = choose_view(names, f"leaf_view_{len(names)}"), st.container()
         (finding.threshold_slider if as_in_paper else finding.sensitivity_slider)(photo)
         pixels_per_mm = measuring.choose_line_scale(photo, marks)
     with right:
@@ -40,17 +41,11 @@ def workbench(choice: Choice, collection: Collection, classifier: LeafClassifier
             photo.pixels(64)  # an unreadable file ends the page here, with one message
             show_error(error)
             found = []
-    with tab:
+    with pictures:
         if view == _OUTLINE or not found:
             picture = outlined_leaves(canvas_picture(photo), found) if found else canvas_picture(photo)
-            box_tool(
-                finding.marks_key(photo),
-                photo,
-                picture,
-                getattr(way, "box", None),
-                ["line"] if as_in_paper else ["box", "keep", "drop", "line"],
-                "leaf",
-            )
+            tool = BoxTool(finding.marks_key(photo), photo, picture, getattr(way, "box", None), "leaf")
+            tool.controls(["line"] if as_in_paper else ["box", "keep", "drop", "line"])
         elif view == _REGIONS:
             views.regions_view(found[chosen], as_in_paper, classifier.points)
         elif view == _MASK:
@@ -89,7 +84,7 @@ def workbench(choice: Choice, collection: Collection, classifier: LeafClassifier
         st.markdown("**The most similar training photos**")
         answers.show_similar(every[chosen])
     if view == _EVIDENCE:
-        with tab:
+        with pictures:
             views.evidence_view(found[chosen], model)
 
 

@@ -14,8 +14,7 @@ from plantlab.experiments.sites.geography import BOTH_SIDES, OUTLIER, Divide
 from plantlab.experiments.sites.selection import UNNAMED_PLANT, Sides, assign_sides, default_sites, site_names
 from plantlab.text import markdown_text
 from plantlab.ui import shelf
-from plantlab.ui.results import IN_URL
-from plantlab.ui.widgets import expert_settings
+from plantlab.ui.widgets import IN_URL, expert_settings
 from plantlab.ui.work import run_once
 
 _BY_LATITUDE, _BY_SITE = "Latitude", "Site"

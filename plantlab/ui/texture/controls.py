@@ -1,16 +1,13 @@
 """Controls that several steps share. All keep their value in the URL and between steps."""
 
-from typing import Any
-
 import streamlit as st
 
 from plantlab.explore.pixels import telling_pixel
 from plantlab.explore.specimen import Specimen
 from plantlab.leaf.ffirst import Ffirst
 from plantlab.texture import Circle
-from plantlab.ui.widgets import expert_settings
+from plantlab.ui.widgets import IN_URL, expert_settings
 
-KEPT: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
 RADII = [f"{circle.radius:.1f}" for circle in Ffirst().circles]
 
 
@@ -22,7 +19,7 @@ def choose_settings() -> Ffirst:
             Ffirst.points,
             key="neighbours",
             help="More samples see finer angles, but fewer of their patterns are uniform.",
-            **KEPT,
+            **IN_URL,
         )
         smoothing = st.slider(
             "Smoothing",
@@ -32,7 +29,7 @@ def choose_settings() -> Ffirst:
             0.25,
             key="smoothing",
             help="Multiplies the paper's σ. At 0, every sample is of the raw picture.",
-            **KEPT,
+            **IN_URL,
         )
         st.caption("Steps 5 and 7 keep the paper's settings, with which their model is trained.")
     return Ffirst(points=points, smoothing=smoothing)
@@ -41,7 +38,7 @@ def choose_settings() -> Ffirst:
 def choose_scale() -> int:
     """The index of one of Ffirst's radii."""
     help = "How far the samples lie from the pixel. Ffirst uses all eight radii."
-    return RADII.index(st.select_slider("Radius, in pixels", RADII, "2.0", key="radius", help=help, **KEPT))
+    return RADII.index(st.select_slider("Radius, in pixels", RADII, "2.0", key="radius", help=help, **IN_URL))
 
 
 def choose_circle(ffirst: Ffirst) -> tuple[Circle, str]:
@@ -58,8 +55,8 @@ def choose_pixel(specimen: Specimen) -> tuple[int, int]:
     if state.get("_pixel_start") != start and not linked:
         move_pixel(specimen, *start)
     state["_pixel_start"] = start
-    row = st.number_input("Row", 0, rows - 1, key="row", width=140, **KEPT)
-    column = st.number_input("Column", 0, columns - 1, key="column", width=140, **KEPT)
+    row = st.number_input("Row", 0, rows - 1, key="row", width=140, **IN_URL)
+    column = st.number_input("Column", 0, columns - 1, key="column", width=140, **IN_URL)
     return row, column
 
 

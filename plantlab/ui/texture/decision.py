@@ -7,12 +7,12 @@ from plantlab.explore.decision import decide, surface_tiles
 from plantlab.leaf.classifier import LeafClassifier
 from plantlab.plots import texture as plots
 from plantlab.text import markdown_text
+from plantlab.ui.live import show_drawing
 from plantlab.ui.page import plain_errors
-from plantlab.ui.texture.controls import KEPT
 from plantlab.ui.texture.lesson import Lesson, ShowPython, show_chart
-from plantlab.ui.texture.live import show_drawing
 from plantlab.ui.texture.model import paper_model
 from plantlab.ui.texture.subject import Subject
+from plantlab.ui.widgets import IN_URL
 
 _NEIGHBOURS = 40
 
@@ -28,7 +28,7 @@ def _decision(subject: Subject, show_python: ShowPython) -> None:
         required=True,
         key="descriptor",
         help="Each of the three descriptors is scored on its own. For each species, the best one counts.",
-        **KEPT,
+        **IN_URL,
     )
     index = (number or 1) - 1
     kernel, scores, platt = st.columns(3)
@@ -54,7 +54,7 @@ def _decision(subject: Subject, show_python: ShowPython) -> None:
     @plain_errors()
     def fuse() -> None:
         help = "At 0.5, the two regions count equally, as in the paper."
-        weight = st.slider("Weight of the interior", 0.0, 1.0, 0.5, 0.05, key="weight", help=help, **KEPT)
+        weight = st.slider("Weight of the interior", 0.0, 1.0, 0.5, 0.05, key="weight", help=help, **IN_URL)
         show_drawing(plots.draw_fusion(decision.probabilities(weight)), "fusion")
         show_python(
             subject,

@@ -10,13 +10,14 @@ from plantlab.explore.changes import Changes
 from plantlab.explore.decision import decide
 from plantlab.explore.specimen import SURFACES, Specimen
 from plantlab.plots.texture.comparing import draw_changes, draw_pair
+from plantlab.ui.live import show_drawing
 from plantlab.ui.page import plain_errors
-from plantlab.ui.texture.controls import KEPT, RADII, choose_scale
+from plantlab.ui.texture.controls import RADII, choose_scale
 from plantlab.ui.texture.invariance import DRIFT
 from plantlab.ui.texture.lesson import Lesson, ShowPython
-from plantlab.ui.texture.live import show_drawing
 from plantlab.ui.texture.model import paper_model
 from plantlab.ui.texture.subject import UNLABELLED, Subject
+from plantlab.ui.widgets import IN_URL
 
 _UNCHANGED = vars(Changes())
 _SLIDERS: dict[str, tuple[str, float, float, float, str]] = {
@@ -38,7 +39,9 @@ def _changes(subject: Subject, show_python: ShowPython) -> None:
     def change() -> None:
         with st.container(horizontal=True, gap="medium", vertical_alignment="center"):
             chosen = {
-                key: st.slider(label, low, high, _UNCHANGED[key], step, key=key, help=help, width=160, **KEPT)
+                key: st.slider(
+                    label, low, high, _UNCHANGED[key], step, key=key, help=help, width=160, **IN_URL
+                )
                 for key, (label, low, high, step, help) in _SLIDERS.items()
             }
             st.button(
@@ -85,14 +88,14 @@ def _choose_second(subject: Subject) -> Subject:
     collection = subject.collection
     if collection is None:
         others = [name for name in SURFACES if name != subject.specimen.name]
-        return Subject.of_surface(st.selectbox("Compare with", others, key="surface", **KEPT))
+        return Subject.of_surface(st.selectbox("Compare with", others, key="surface", **IN_URL))
     labels = collection.table["species"].fillna(UNLABELLED)
     names = sorted(labels.unique())
     other = next((at for at, name in enumerate(names) if name != subject.specimen.name), 0)
     rows = (
-        (labels == st.selectbox("Compare with", names, other, key="second", **KEPT)).to_numpy().nonzero()[0]
+        (labels == st.selectbox("Compare with", names, other, key="second", **IN_URL)).to_numpy().nonzero()[0]
     )
-    number = st.number_input("Its leaf number", 1, len(rows), key="number", width=140, **KEPT)
+    number = st.number_input("Its leaf number", 1, len(rows), key="number", width=140, **IN_URL)
     return Subject.of_row(collection, int(rows[number - 1]))
 
 

@@ -6,11 +6,12 @@ import streamlit as st
 
 from plantlab.explore.measures import ANGLES, ZOOMS, drift_by_angle, drift_by_zoom
 from plantlab.plots import texture as plots
+from plantlab.ui.live import show_drawing
 from plantlab.ui.page import plain_errors
-from plantlab.ui.texture.controls import KEPT, choose_circle, choose_pixel, move_pixel
+from plantlab.ui.texture.controls import choose_circle, choose_pixel, move_pixel
 from plantlab.ui.texture.lesson import Lesson, ShowPython, show_chart
-from plantlab.ui.texture.live import show_drawing
 from plantlab.ui.texture.subject import Subject
+from plantlab.ui.widgets import IN_URL
 
 DRIFT = r"""
 **Drift** is this lab's measure of how far two descriptors are apart. It is 0 % if they are equal, and 100 %
@@ -34,7 +35,7 @@ def _rotation(subject: Subject, show_python: ShowPython) -> None:
 @plain_errors()
 def _turn(subject: Subject, show_python: ShowPython) -> None:
     with st.container(horizontal=True, gap="medium"):
-        angle = st.slider("Turn", 0, ANGLES[-1], 90, ANGLES[1], format="%d°", key="turn", **KEPT)
+        angle = st.slider("Turn", 0, ANGLES[-1], 90, ANGLES[1], format="%d°", key="turn", **IN_URL)
         circle, circle_code = choose_circle(subject.ffirst)
     show_drawing(plots.draw_turn(subject.specimen, circle, angle), "turn")
     show_python(
@@ -68,7 +69,7 @@ def _look(subject: Subject) -> None:
 @st.fragment
 @plain_errors()
 def _zoom(subject: Subject, show_python: ShowPython) -> None:
-    zoom = st.select_slider("Zoom", ZOOMS, 1.41, key="zoom", **KEPT)
+    zoom = st.select_slider("Zoom", ZOOMS, 1.41, key="zoom", **IN_URL)
     show_drawing(plots.draw_zoom(subject.specimen, subject.ffirst, zoom), "zoom")
     show_python(
         subject,

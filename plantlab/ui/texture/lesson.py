@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Protocol
 import streamlit as st
 
 from plantlab.leaf.ffirst import Ffirst
-from plantlab.ui.texture.controls import KEPT
 from plantlab.ui.texture.subject import Subject
+from plantlab.ui.widgets import IN_URL
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -47,7 +47,7 @@ def show_lesson(lesson: Lesson, subject: Subject) -> None:
     st.subheader(lesson.title, anchor=False)
     st.markdown(f"{lesson.text}\n\n:material/science: **Try this.** {lesson.to_try}")
     live = st.container()
-    detail = st.pills("More on this step", _DETAILS, key="more", **KEPT)
+    detail = st.pills("More on this step", _DETAILS, key="more", **IN_URL)
     box = st.container(border=detail != "Python") if detail else None
     if box and detail != "Python":
         box.markdown(lesson.formulas if detail == "Formulas" else lesson.outcome)

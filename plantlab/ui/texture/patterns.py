@@ -9,11 +9,12 @@ from plantlab.explore.pixels import inspect_pixel
 from plantlab.plots.texture.histograms import draw_bin
 from plantlab.plots.texture.patterns import CODES
 from plantlab.plots.texture.pixels import draw_pixel
+from plantlab.ui.live import show_drawing
 from plantlab.ui.page import plain_errors
-from plantlab.ui.texture.controls import KEPT, choose_circle, choose_pixel, inside, move_pixel
+from plantlab.ui.texture.controls import choose_circle, choose_pixel, inside, move_pixel
 from plantlab.ui.texture.lesson import Lesson, ShowPython
-from plantlab.ui.texture.live import show_drawing
 from plantlab.ui.texture.subject import Subject
+from plantlab.ui.widgets import IN_URL
 
 
 @st.fragment
@@ -43,10 +44,10 @@ def _histogram(subject: Subject, show_python: ShowPython) -> None:
     last = texture.bin_count(points) - 1
     with st.container(horizontal=True, gap="medium"):
         code = (
-            st.segmented_control("Code", CODES, default="sign", required=True, key="code", **KEPT) or "sign"
+            st.segmented_control("Code", CODES, default="sign", required=True, key="code", **IN_URL) or "sign"
         )
         an_edge = points * (points // 2 - 1)
-        index = st.number_input("Bin", 0, last, an_edge, key="bin", width=140, **KEPT)
+        index = st.number_input("Bin", 0, last, an_edge, key="bin", width=140, **IN_URL)
         circle, circle_code = choose_circle(subject.ffirst)
 
     def choose_bin(chosen: int) -> None:

@@ -15,6 +15,7 @@ from plantlab.leaf.ffirst import Ffirst
 from plantlab.text import markdown_text
 from plantlab.ui.access import is_shared
 from plantlab.ui.pickers import choose_collection, choose_photos
+from plantlab.ui.widgets import IN_URL
 
 if TYPE_CHECKING:
     from plantlab.data.collection import Collection
@@ -102,8 +103,7 @@ def choose_subject() -> Subject:
         required=True,
         format_func=str.capitalize,
         key="picture",
-        bind="query-params",
-        persist_state="session",
+        **IN_URL,
     )
     if source in SURFACES:
         left.caption("One of scikit-image's sample images (CC0). The whole picture is described.")
@@ -115,9 +115,8 @@ def choose_subject() -> Subject:
         whole = st.toggle(
             "Describe the whole picture",
             key="whole",
-            bind="query-params",
-            persist_state="session",
             help="For bark, cloth or anything else that is not a dark leaf on light paper.",
+            **IN_URL,
         )
     notes = []
     try:
