@@ -37,11 +37,9 @@ _WATCH = """root => {
   window.roundTrip = new Promise((done, fail) => addEventListener("pointerup", async () => {
     const start = performance.now()
     setTimeout(() => fail(new Error("The gesture changed nothing")), 60000)
-    const ends = await Promise.all([
-      after(root, { subtree: true, childList: true, characterData: true, attributeFilter: ["src", "href"] }),
-      after(app, { attributes: true }, () => app.dataset.testScriptState === "notRunning"),
-    ])
-    done([ends[0] - start, Math.max(...ends) - start])
+    const changes = { subtree: true, childList: true, characterData: true, attributeFilter: ["src", "href"] }
+    const shown = await after(root, changes), idle = () => app.dataset.testScriptState === "notRunning"
+    done([shown - start, (idle() ? shown : await after(app, { attributes: true }, idle)) - start])
   }, { once: true, capture: true }))
 }"""
 

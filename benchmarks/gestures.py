@@ -7,15 +7,15 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 
-import numpy as np
 from playwright.sync_api import Page
+from scipy.stats import trim_mean
 
 from benchmarks.browser import Waits, box_release, chromium, new_page, round_trip, server, slider
 
 Gestures = Iterator[tuple[str, Callable[[float], Waits]]]
 
 # Each differs from the last by more than a step of any slider.
-PLACES = (0.85, 0.35, 0.65, 0.15, 0.75, 0.2) * 2
+PLACES = (0.85, 0.35, 0.65, 0.15, 0.75, 0.2) * 3
 # The step, and a slider's label or a selector to click on.
 TEXTURE = {
     "pixel click": ("1+Pixel", "[data-panel=picture] svg"),
@@ -35,7 +35,7 @@ def leaf(lab: Page, url: str) -> Gestures:
     for label in ("Radius", "Threshold"):
         yield (
             label.lower(),
-            partial(round_trip, slider(lab, label), watched=lab.get_by_test_id("stImage").first),
+            partial(round_trip, slider(lab, label), watched=lab.locator(".plantlab-drawing")),
         )
 
 
@@ -88,7 +88,8 @@ def main(*names: str) -> None:
                 times = [
                     (gesture(place), round_trip(slider(bare, "Level"), place, picture)) for place in PLACES
                 ]
-                (ours, whole), (peer, _) = np.median(times, axis=0)
+                # Waits end on a frame, so their median would jump by 17 ms.
+                (ours, whole), (peer, _) = trim_mean(times, 0.25)
                 figures = f"{ours:8.0f}{peer:9.0f}{ours / peer:7.2f}{whole:15.0f}"
                 print(f"{page.__name__:8}{name:20}{figures}", flush=True)
 

@@ -6,8 +6,10 @@ import streamlit as st
 from plantlab.cutout.masks import resized, resized_mask
 from plantlab.leaf import FoundLeaf, LeafClassifier
 from plantlab.leaf.features.upright import SIDE
+from plantlab.plots.drawing import Drawing, image, paragraphs, tag
 from plantlab.plots.leaves import evidence_picture, mask_picture, regions_picture
 from plantlab.ui.latest import latest
+from plantlab.ui.live import show_drawing
 from plantlab.ui.page import plain_errors
 from plantlab.ui.widgets import IN_URL, show_image
 
@@ -34,7 +36,9 @@ def regions_view(leaf: FoundLeaf, as_in_paper: bool, points: int) -> None:
         mask = resized_mask(leaf.blade, picture.shape)
         scale = float(np.sqrt(mask.sum())) / SIDE
     drawn = regions_picture(picture, mask, max(radius * scale, 1), points)
-    show_image(drawn, "Interior in blue, border in red.", width="content")
+    legend = "Interior in blue, border in red."
+    shown = image(drawn, legend, style=f"max-width: {drawn.shape[1]}px")
+    show_drawing(Drawing([tag("figure", shown, paragraphs([legend]))]), "regions")
 
 
 def mask_view(leaf: FoundLeaf, as_in_paper: bool) -> None:

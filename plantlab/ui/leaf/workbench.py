@@ -27,6 +27,12 @@ def workbench(choice: Choice, collection: Collection, classifier: LeafClassifier
     photo, row = choice
     as_in_paper, marks = classifier.method == "paper", marks_on(finding.marks_key(photo), photo)
     way = finding.way_for(photo, as_in_paper, None if row is None else collection.boxes[row])
+    found, refusal = [], None
+    try:
+        found = latest("leaves", (photo.digest, way), lambda: way.find(photo))
+    except PlantlabError as error:
+        photo.pixels(64)  # an unreadable file ends the page here, with one message
+        refusal = error
     left, right = st.columns([3, 2], gap="large")
     with left:
         names = _VIEWS[:-1] if as_in_paper else _VIEWS
@@ -34,13 +40,10 @@ def workbench(choice: Choice, collection: Collection, classifier: LeafClassifier
         (finding.threshold_slider if as_in_paper else finding.sensitivity_slider)(photo)
         pixels_per_mm = measuring.choose_line_scale(photo, marks)
     with right:
-        try:
-            found = latest("leaves", (photo.digest, way), lambda: way.find(photo))
+        if refusal:
+            show_error(refusal)
+        else:
             chosen = finding.choose_leaf(photo, len(found))
-        except PlantlabError as error:
-            photo.pixels(64)  # an unreadable file ends the page here, with one message
-            show_error(error)
-            found = []
     with pictures:
         if view == _OUTLINE or not found:
             picture = outlined_leaves(canvas_picture(photo), found) if found else canvas_picture(photo)
@@ -57,7 +60,7 @@ def workbench(choice: Choice, collection: Collection, classifier: LeafClassifier
         st.markdown("**Size of the blade**")
         measuring.show_measurements(photo, found, pixels_per_mm)
 
-    with right, st.container(key="leaf_answer"), plain_errors():
+    with right, plain_errors():
         model = (
             classifier
             if is_loaded
