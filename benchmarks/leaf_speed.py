@@ -93,12 +93,9 @@ def by_size(model: leaf.LeafClassifier, folder: Path) -> None:
             if sys.platform == "linux"
             else b"nan"
         )
-        command = wall_seconds(
-            partial(subprocess.check_output, [sys.executable, "-m", "plantlab", "identify", *files])
-        )
         print(
             f"{name}: {1000 * ours:.0f} ms in Python, {ours / peer:.2f} times a full decode; "
-            f"{command:.1f} s as a command; {float(peak) / 1024:.0f} MB"
+            f"{float(peak) / 1024:.0f} MB"
         )
 
 

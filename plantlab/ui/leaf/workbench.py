@@ -10,6 +10,7 @@ from plantlab.leaf.masks import outlines
 from plantlab.plots.leaves import outlined_leaves
 from plantlab.text import markdown_text
 from plantlab.ui import answers, models
+from plantlab.ui.decoded import DecodedPhoto
 from plantlab.ui.latest import latest
 from plantlab.ui.leaf import finding, measuring, views
 from plantlab.ui.marking.marks import marks_on
@@ -24,7 +25,7 @@ _VIEWS = _REGIONS, _MASK, _OUTLINE, _EVIDENCE = ("Interior and border", "Mask", 
 @plain_errors()
 def workbench(choice: Choice, collection: Collection, classifier: LeafClassifier, is_loaded: bool) -> None:
     """Whatever needs a trained model is drawn last, so that nothing else waits for the training."""
-    photo, row = choice
+    photo, row = DecodedPhoto(choice.photo), choice.row
     as_in_paper, marks = classifier.method == "paper", marks_on(finding.marks_key(photo), photo)
     way = finding.way_for(photo, as_in_paper, None if row is None else collection.boxes[row])
     found, refusal = [], None
