@@ -1,17 +1,27 @@
-import pandas as pd
+"""Rerun the leaf paper's table, and change one thing."""
+
 import streamlit as st
 
-from plantlab.experiments import Comparison, comparison_report, tables, wording
-from plantlab.experiments.commands import leaves_command
-from plantlab.text import markdown_text
-from plantlab.ui.compare import curves, why
-from plantlab.ui.compare.controls import choose_protocol, require_met
-from plantlab.ui.compare.runs import choose_pins, fitted, side_by_side
-from plantlab.ui.page import plain_errors, start_page
-from plantlab.ui.paper_settings import choose_settings
-from plantlab.ui.pickers import choose_collection
-from plantlab.ui.results import report_download, show_table
-from plantlab.ui.widgets import IN_URL, choose_view, csv_download
+from plantlab.ui.page import loading, plain_errors, start_page
+
+start_page(
+    "Compare",
+    "Does a leaf's interior or its border say more, and how are they best fused? Rerun the leaf paper's "
+    "Table 1 on any collection, change one thing, and see whether the difference is real.",
+)
+with loading():
+    import pandas as pd
+
+    from plantlab.experiments import Comparison, comparison_report, tables, wording
+    from plantlab.experiments.commands import leaves_command
+    from plantlab.text import markdown_text
+    from plantlab.ui.compare import curves, why
+    from plantlab.ui.compare.controls import choose_protocol, require_met
+    from plantlab.ui.compare.runs import choose_pins, fitted, side_by_side
+    from plantlab.ui.paper_settings import choose_settings
+    from plantlab.ui.pickers import choose_collection
+    from plantlab.ui.results import report_download, show_table
+    from plantlab.ui.widgets import IN_URL, choose_view, csv_download
 
 VIEWS_OF_ANY_RUN = {
     "Confusions": why.show_confusions,
@@ -72,11 +82,6 @@ def show_results(unweighted: Comparison) -> None:
             st.text("\n".join(current.problems[:100]))
 
 
-start_page(
-    "Compare",
-    "Does a leaf's interior or its border say more, and how are they best fused? Rerun the leaf paper's "
-    "Table 1 on any collection, change one thing, and see whether the difference is real.",
-)
 controls, results = st.columns([1, 3], gap="large")
 with controls:
     chosen = choose_collection("leaves")

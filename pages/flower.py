@@ -5,17 +5,19 @@ from typing import cast
 
 import streamlit as st
 
-from plantlab.flower import FlowerClassifier
-from plantlab.images import Photo
-from plantlab.ui import models
-from plantlab.ui.flower.workbench import workbench
-from plantlab.ui.page import start_page
-from plantlab.ui.pickers import choose_collection, choose_photos
-from plantlab.ui.widgets import IN_URL, choose_view
+from plantlab.ui.page import loading, start_page
+
+start_page("Flower", "Drag a box around a flower to see its outline and the likeliest species.")
+with loading():
+    from plantlab.flower import FlowerClassifier
+    from plantlab.images import Photo
+    from plantlab.ui import models
+    from plantlab.ui.flower.workbench import workbench
+    from plantlab.ui.pickers import choose_collection, choose_photos
+    from plantlab.ui.widgets import IN_URL, choose_view
 
 SAMPLE = "scikit-learn's flower photo"
 
-start_page("Flower", "Drag a box around a flower to see its outline and the likeliest species.")
 left, right = st.columns(2)
 with left:
     collection = choose_collection("flowers")

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from plantlab.ui.page import start_page
+from plantlab.ui.page import loading, start_page
 
 start_page("Leaf", "Upload, photograph or pick a leaf to see its likeliest species, and why.")
-with st.spinner("Starting the lab"):
+with loading():
     from plantlab.leaf import LeafClassifier
     from plantlab.ui import models
     from plantlab.ui.leaf.many import many_answers

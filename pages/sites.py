@@ -1,17 +1,27 @@
+"""Whether a leaf tells where it grew."""
+
 import streamlit as st
 
-from plantlab.experiments import SiteStudy, sites_report, tables, wording
-from plantlab.experiments.commands import sites_command
-from plantlab.experiments.sites.selection import Sides
-from plantlab.experiments.standards import TABLE_2_CAPTION
-from plantlab.plots.sites import specimen_map, splits_plot
-from plantlab.text import markdown_text
-from plantlab.ui.page import plain_errors, start_page
-from plantlab.ui.pickers import choose_collection
-from plantlab.ui.results import report_download, show_figure, show_table
-from plantlab.ui.sites.controls import choose_seed, choose_sides, require_sides, with_dials
-from plantlab.ui.sites.findings import show_finding, show_prediction, studied
-from plantlab.ui.widgets import IN_URL, choose_view, csv_download
+from plantlab.ui.page import loading, plain_errors, start_page
+
+start_page(
+    "Collection sites",
+    "Can a leaf tell whether it grew in the north or the south? A classifier can also score well by "
+    "recognising the tree or the scanner, so this page tests on plants that it never saw, and checks what "
+    "else differs.",
+)
+with loading():
+    from plantlab.experiments import SiteStudy, sites_report, tables, wording
+    from plantlab.experiments.commands import sites_command
+    from plantlab.experiments.sites.selection import Sides
+    from plantlab.experiments.standards import TABLE_2_CAPTION
+    from plantlab.plots.sites import specimen_map, splits_plot
+    from plantlab.text import markdown_text
+    from plantlab.ui.pickers import choose_collection
+    from plantlab.ui.results import report_download, show_figure, show_table
+    from plantlab.ui.sites.controls import choose_seed, choose_sides, require_sides, with_dials
+    from plantlab.ui.sites.findings import show_finding, show_prediction, studied
+    from plantlab.ui.widgets import IN_URL, choose_view, csv_download
 
 
 def show_specimens(sides: Sides) -> None:
@@ -44,12 +54,6 @@ def show_species(study: SiteStudy) -> None:
         show_prediction(study, species)
 
 
-start_page(
-    "Collection sites",
-    "Can a leaf tell whether it grew in the north or the south? A classifier can also score well by "
-    "recognising the tree or the scanner, so this page tests on plants that it never saw, and checks what "
-    "else differs.",
-)
 controls, specimens = st.columns([1, 2], gap="large")
 with controls:
     collection, dials = with_dials(choose_collection("leaves"))

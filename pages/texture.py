@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import streamlit as st
 
-from plantlab.ui.page import start_page
+from plantlab.ui.page import loading, start_page
 
 start_page("Texture", "How Ffirst gets from a leaf's pixels to its species, in seven live steps.")
+with loading():
+    from plantlab.explore.pixels import telling_pixel
+    from plantlab.ui.texture import decision, differences, invariance, patterns
+    from plantlab.ui.texture.controls import choose_settings
+    from plantlab.ui.texture.lesson import next_button, show_lesson
+    from plantlab.ui.texture.subject import choose_subject
+    from plantlab.ui.widgets import choose_view
 
-# The heading shows while these load.
-from plantlab.explore.pixels import telling_pixel  # noqa: E402
-from plantlab.ui.texture import decision, differences, invariance, patterns  # noqa: E402
-from plantlab.ui.texture.controls import choose_settings  # noqa: E402
-from plantlab.ui.texture.lesson import next_button, show_lesson  # noqa: E402
-from plantlab.ui.texture.subject import choose_subject  # noqa: E402
-from plantlab.ui.widgets import choose_view  # noqa: E402
 
 STEPS = {
     "1 Pixel": patterns.PIXEL,

@@ -1,7 +1,7 @@
 """What every page starts with, and how it reports bad input."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import streamlit as st
@@ -41,6 +41,11 @@ def start_page(title: str, lead: str) -> None:
     current_visitor()
     st.title(title, anchor=False)
     st.markdown(lead)
+
+
+def loading() -> AbstractContextManager[object]:
+    """Goes around a page's imports, which take seconds the first time, so that its heading need not wait."""
+    return st.spinner("Starting the lab")
 
 
 def show_error(error: PlantlabError) -> None:
