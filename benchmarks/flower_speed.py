@@ -1,11 +1,10 @@
 """A 48-megapixel flower against its decoding (target: 1.5 times): `python -m benchmarks.flower_speed`."""
 
-import tracemalloc
 
 import cv2
 from threadpoolctl import threadpool_limits
 
-from benchmarks.measuring import cpu_seconds, photo_of
+from benchmarks.measuring import cpu_seconds, peak_megabytes, photo_of
 from plantlab import cache, flower, open_collection, read_image
 
 
@@ -27,11 +26,8 @@ def main() -> None:
         "identify, a box of 400 pixels": lambda: identify((3700, 2900, 4100, 3300)),
         "segment, to a full-size mask": lambda: flower.segment(content).mask,
     }.items():
-        ratio = cpu_seconds(work, 3) / peer
-        tracemalloc.start()
-        work()
-        print(f"  {name}: {ratio:.2f} times, {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB of arrays")
-        tracemalloc.stop()
+        print(f"  {name}: {cpu_seconds(work, 3) / peer:.2f} times")
+    print(f"  A process that identifies it holds {peak_megabytes(model, content):.0f} MB")
 
 
 if __name__ == "__main__":

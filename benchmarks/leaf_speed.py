@@ -1,9 +1,7 @@
 """Leaves, beside scikit-image, Pillow and DINOv2: `python -m benchmarks.leaf_speed`."""
 
 import io
-import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
@@ -14,15 +12,12 @@ import numpy as np
 from PIL import Image
 from skimage.feature import local_binary_pattern
 
-from benchmarks.measuring import cpu_seconds, photo_of
+from benchmarks.measuring import cpu_seconds, peak_megabytes, photo_of
 from plantlab import cache, deep, leaf, open_collection, read_image
 from plantlab.texture import to_grey
 from plantlab.training import train
 
 # VmHWM, unlike getrusage, is not inherited from the parent process.
-PEAK = """import sys, plantlab
-plantlab.load_model(sys.argv[1]).identify(sys.argv[2])
-print(next(line.split()[1] for line in open("/proc/self/status") if "VmHWM" in line))"""
 
 
 def wall_seconds(work: Callable[[], object]) -> float:
@@ -75,27 +70,19 @@ def against_dinov2(model: leaf.LeafClassifier) -> None:
     print(f"  {peer / ours:.2f} times as fast (target 2)")
 
 
-def by_size(model: leaf.LeafClassifier, folder: Path) -> None:
+def by_size(model: leaf.LeafClassifier) -> None:
     scan = Image.open(open_collection("flavia").paths[0])
-    model.save(folder / "model")
     for name, size in {
         "A thumbnail": (200, 150),
         "A Flavia scan": scan.size,
         "48 megapixels": (8000, 6000),
     }.items():
         content = photo_of(*size, scan)
-        (folder / "leaf.jpg").write_bytes(content)
         ours = min(wall_seconds(partial(model.identify, content)) for _ in range(5))
         peer = min(wall_seconds(Image.open(io.BytesIO(content)).load) for _ in range(5))
-        files = [str(folder / "model"), str(folder / "leaf.jpg")]
-        peak = (
-            subprocess.check_output([sys.executable, "-c", PEAK, *files])
-            if sys.platform == "linux"
-            else b"nan"
-        )
         print(
             f"{name}: {1000 * ours:.0f} ms in Python, {ours / peer:.2f} times a full decode; "
-            f"{float(peak) / 1024:.0f} MB"
+            f"{peak_megabytes(model, content):.0f} MB"
         )
 
 
@@ -103,8 +90,7 @@ def main() -> None:
     describing()
     swedish = open_collection("swedish")
     model = train(leaf.LeafClassifier(), swedish.subset(np.arange(0, len(swedish), 3)))
-    with tempfile.TemporaryDirectory() as folder:
-        by_size(model, Path(folder))
+    by_size(model)
     if deep.available():
         against_dinov2(model)
 

@@ -1,12 +1,30 @@
 """Clocks and test photos that the benchmarks share."""
 
 import io
+import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Callable
 
 import numpy as np
 from PIL import Image
 from sklearn.datasets import load_sample_image
+
+from plantlab.classifier import ImageClassifier
+
+_PEAK = """import sys, plantlab
+plantlab.load_model(sys.argv[1]).identify(sys.stdin.buffer.read())
+print(next(line.split()[1] for line in open("/proc/self/status") if "VmHWM" in line))"""
+
+
+def peak_megabytes(model: ImageClassifier, photo: bytes) -> float:
+    """The most memory held by a process that loads the model and identifies the photo."""
+    with tempfile.TemporaryDirectory() as folder:
+        model.save(f"{folder}/model")
+        return (
+            int(subprocess.check_output([sys.executable, "-c", _PEAK, f"{folder}/model"], input=photo)) / 1024
+        )
 
 
 def cpu_seconds(work: Callable[[], object], repeats: int = 1) -> float:

@@ -45,24 +45,27 @@ def make_leaves(folder: Path, count: int, species: int) -> None:
     run_batch(make, range(count))
 
 
-def training_cost(method: str, folder: Path) -> tuple[float, float]:
-    """Seconds and peak gigabytes of `plantlab train` on an empty cache."""
+def command_costs(method: str, folder: Path) -> dict[str, tuple[float, float]]:
+    """Seconds and peak gigabytes of `plantlab train` on an empty cache, and of other commands after it."""
+    costs = {}
     with tempfile.TemporaryDirectory() as cache:
-        command = [
-            "-m",
-            "plantlab",
-            "train",
-            "leaves",
-            str(folder),
-            "-o",
-            f"{cache}/model",
-            "--method",
-            method,
-        ]
-        start = time.perf_counter()
-        process = subprocess.Popen([sys.executable, *command], env=os.environ | {"PLANTLAB_CACHE": cache})
-        usage = os.wait4(process.pid, 0)[2]
-        return time.perf_counter() - start, usage.ru_maxrss / 2**20
+        leaves, model = ["leaves", str(folder), "--method", method], f"{cache}/model"
+        commands = {
+            "train": [*leaves, "-o", model],
+            "describe": [*leaves, "-o", f"{cache}/features.csv"],
+            "identify": [model, str(folder), "--format", "csv"],
+        }
+        for name, arguments in commands.items():
+            start = time.perf_counter()
+            process = subprocess.Popen(
+                [sys.executable, "-m", "plantlab", name, *arguments],
+                env=os.environ | {"PLANTLAB_CACHE": cache},
+                stdout=subprocess.DEVNULL,
+            )
+            _, status, usage = os.wait4(process.pid, 0)
+            assert status == 0, f"{name} failed"
+            costs[name] = time.perf_counter() - start, usage.ru_maxrss / 2**20
+    return costs
 
 
 def batch_seconds(method: str, folder: Path, cores: int) -> float:
@@ -78,14 +81,16 @@ def main(*methods: str) -> None:
         for count, folder in folders.items():
             make_leaves(folder, count, min(SPECIES, count // 5))
         for method in methods or ("enhanced", "paper"):
-            one, two = (batch_seconds(method, folders[1_000], cores) for cores in (1, 2))
-            print(f"{method}: 1,000 take {one:.1f} s on one core, {two:.1f} s on two: {one / two:.2f}")
-            costs = {count: training_cost(method, folder) for count, folder in folders.items()}
-            for count, (seconds, peak) in costs.items():
+            for count in (1_000, 10_000):
+                one, two = (batch_seconds(method, folders[count], cores) for cores in (1, 2))
                 print(
-                    f"  train on {count:,}: {seconds:.1f} s ({seconds / costs[1_000][0]:.2f}), {peak:.2f} GB",
-                    flush=True,
+                    f"{method}: {count:,} take {one:.1f} s on one core, {two:.1f} s on two: {one / two:.2f}"
                 )
+            costs = {count: command_costs(method, folder) for count, folder in folders.items()}
+            for count, by_command in costs.items():
+                for name, (seconds, peak) in by_command.items():
+                    ratio = seconds / costs[1_000][name][0]
+                    print(f"  {name} {count:,}: {seconds:.1f} s ({ratio:.2f}), {peak:.2f} GB", flush=True)
 
 
 if __name__ == "__main__":

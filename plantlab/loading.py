@@ -29,9 +29,7 @@ def load_model(source: str | os.PathLike[str] | bytes | BinaryIO) -> ImageClassi
         raise
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise PlantlabError(f"{name} cannot be read ({error.strerror}). Name a saved model.") from error
-    except (
-        Exception
-    ) as error:  # a damaged file can fail in the ZIP, JSON or array reader, or in a constructor
+    except Exception as error:  # the ZIP, JSON and array readers and the constructors each have their own
         raise PlantlabError(
             f"{name} is not a plantlab model, or is damaged. Copy it again or retrain."
         ) from error

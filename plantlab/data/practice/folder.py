@@ -12,11 +12,10 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
-from filelock import FileLock
 from numpy.typing import NDArray
 from PIL import Image
 
-from plantlab.errors import PlantlabError
+from plantlab.data.staging import locked, staged
 from plantlab.files import cache_folder
 
 SHEET = "specimens.csv"
@@ -43,20 +42,11 @@ def practice_folder(name: str, recipe: object, jobs: Sequence[Job], draw: Callab
     folder = home / name
     if _is_whole(folder, len(jobs)):
         return folder
-    try:
-        home.mkdir(parents=True, exist_ok=True)
-        with FileLock(home / f"{name}.lock"):
-            if not _is_whole(folder, len(jobs)):
-                draft = home / f"{name}.draft"
-                for leftover in (draft, folder):
-                    shutil.rmtree(leftover, ignore_errors=True)
+    with locked(home / f"{name}.lock"):
+        if not _is_whole(folder, len(jobs)):
+            shutil.rmtree(folder, ignore_errors=True)
+            with staged(folder) as draft:
                 _fill(draft, jobs, draw)
-                draft.rename(folder)
-    except OSError as error:
-        raise PlantlabError(
-            f"Cannot write the practice specimens to {home}: {error.strerror or error}. "
-            "Free some space, or set PLANTLAB_CACHE to a folder that you can write to."
-        ) from error
     return folder
 
 
