@@ -1,6 +1,5 @@
 """A 48-megapixel flower against its decoding (target: 1.5 times): `python -m benchmarks.flower_speed`."""
 
-
 import cv2
 from threadpoolctl import threadpool_limits
 

@@ -2,15 +2,16 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 from typing import Any, TypeVar
 
-from joblib import Parallel, delayed
+from joblib import Parallel, cpu_count, delayed
 from joblib.parallel import ThreadingBackend, get_active_backend
 
 from plantlab.errors import PlantlabError
-from plantlab.workers import Outcomes, with_workers
+from plantlab.workers import Outcomes, one_blas_thread, with_workers
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -54,6 +55,14 @@ def _on_backend(function: Callable[[Any], Any], items: list[Any], start: int = 0
     pool = Parallel(n_jobs=-1, prefer="threads", return_as="generator")
     with closing(pool(delayed(function)(item) for item in items[start:])) as outcomes:
         yield from enumerate(outcomes, start)
+
+
+def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """For work on shared memory, which never goes to a cluster. Inside a batch it takes no more cores."""
+    if get_active_backend(prefer="threads")[0].nesting_level:
+        return list(map(function, items))
+    with one_blas_thread(), ThreadPoolExecutor(cpu_count()) as pool:
+        return list(pool.map(function, items))
 
 
 def stages(progress: Progress | None, shares: Sequence[float]) -> list[Progress | None]:

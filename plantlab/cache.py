@@ -45,7 +45,7 @@ def remember(photo: Photo, stage: str, settings: object, compute: Callable[[], A
     with _recent_lock:
         arrays = _recent.get(key)
     if arrays is None:
-        if photo.path is None or photo.path.is_relative_to(visitors_folder()):
+        if not reaches_disk(photo):
             arrays = compute()
         else:
             shelf = cache_folder() / "stages" / f"{int(key[:4], 16) % _SHELVES:02x}"
@@ -57,6 +57,11 @@ def remember(photo: Photo, stage: str, settings: object, compute: Callable[[], A
             with _recent_lock:
                 _recent[key] = arrays
     return dict(arrays)
+
+
+def reaches_disk(photo: Photo) -> bool:
+    """Whether this photo's results are stored, and so shared between processes."""
+    return photo.path is not None and not photo.path.is_relative_to(visitors_folder())
 
 
 def forget_recent() -> None:

@@ -15,6 +15,7 @@ from sklearn.exceptions import NotFittedError
 
 from plantlab.answer import Answer, Candidate, Example
 from plantlab.batch import Progress, Result, all_or_error
+from plantlab.cache import reaches_disk
 from plantlab.describing import Describer, GivenBox, Job, run_jobs
 from plantlab.errors import PlantlabError
 from plantlab.files import atomic_write
@@ -109,8 +110,8 @@ class ImageClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def suits_processes(self, photos: Iterable[Photo]) -> bool:
-        """PyTorch has its own threads, and only files share a cache between processes."""
-        return self.get_params()["method"] != "deep" and all(photo.path for photo in photos)
+        """PyTorch has its own threads, and what a worker keeps only in memory is lost."""
+        return self.get_params()["method"] != "deep" and all(map(reaches_disk, photos))
 
     def _run(
         self, work: Callable[[Photo, GivenBox], Result], jobs: list[Job], progress: Progress | None = None

@@ -1,9 +1,11 @@
 """Share a long batch with other processes, which unlike threads do not wait for one another."""
 
+import math
 import threading
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from joblib import cpu_count
@@ -14,7 +16,8 @@ Work = Callable[[Any], Any]
 Outcomes = Generator[tuple[int, Any], None, None]
 """Each item's index and result, in any order."""
 
-WORTH_SECONDS = 2.0  # of work left, for each process started
+WORTH_SECONDS = 2.0  # of work left, below which threads are quicker
+_SECONDS_A_WORKER = 0.75
 _CACHED_SECONDS = 0.002
 _PROBES = 3
 _CHUNK = 4
@@ -22,7 +25,18 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_
 
 # One batch at a time has workers, which bounds the memory of a shared lab.
 _helped = threading.Lock()
+_limited = threading.Lock()
 _function: Work
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """The limit is the whole process's, so only one of several callers may set and restore it."""
+    with ExitStack() as stack:
+        if _limited.acquire(blocking=False):
+            stack.callback(_limited.release)
+            stack.enter_context(threadpool_limits(1))
+        yield
 
 
 def with_workers(
@@ -41,8 +55,9 @@ def with_workers(
         slow = [*slow, seconds] if seconds > _CACHED_SECONDS else []
         yield done, outcome
         done += 1
-    count = min(int(min(slow, default=0) * (len(items) - done) / WORTH_SECONDS), cpu_count() - 1)
-    if count and len(slow) == _PROBES and _helped.acquire(blocking=False):
+    left = min(slow) * (len(items) - done) if len(slow) == _PROBES else 0
+    count = min(math.ceil(left / _SECONDS_A_WORKER), cpu_count() - 1)
+    if left > WORTH_SECONDS and count and _helped.acquire(blocking=False):
         try:
             yield from _shared(function, items, done, count)
         finally:
@@ -56,7 +71,7 @@ def _shared(function: Work, items: list[Any], index: int, count: int) -> Outcome
     pool = ProcessPoolExecutor(count, timeout=20, initializer=_receive, initargs=(function,), env=_ONE_THREAD)
     away: dict[Future[list[Any]], int] = {}
     try:
-        with threadpool_limits(1):
+        with one_blas_thread():
             while index < len(items) or away:
                 while len(away) < 3 * count and len(items) - index > 3 * _CHUNK:
                     away[pool.submit(_work, items[index : index + _CHUNK])] = index

@@ -1,16 +1,14 @@
 """Exact one-versus-all support vector machines with hinge loss."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
-from joblib import cpu_count
-from threadpoolctl import threadpool_limits
 
+from plantlab.batch import in_threads
 from plantlab.learn.smo import TOLERANCE, solve
 
 SHARED_GRAM_ROWS = 4000
 _NEW_ROWS = 400
-_NEAR_MARGIN = 1.1
+_NEAR_MARGIN = 1.1  # rows that almost touch the margin are worth having at hand
+_LEAST_SQUARES_COLUMNS = 3000
 _PRUNING_ROUNDS = 7  # after these a working set only grows, so the search must end
 
 
@@ -40,22 +38,22 @@ def _signs(labels: np.ndarray) -> np.ndarray:
 
 def _fit_on_working_sets(rows: np.ndarray, signs: np.ndarray, cost: float) -> tuple[np.ndarray, np.ndarray]:
     """Classes advance in step, so that one pass over the rows checks them all."""
-    guesses = _least_squares_scores(rows, signs)
+    guesses = _guessed_scores(rows, signs)
     unsolved = machines = [_Machine(rows, *pair, cost) for pair in zip(signs, guesses, strict=True)]
-    with ThreadPoolExecutor(cpu_count()) as pool:
-        while unsolved:
-            with threadpool_limits(1):
-                weights = np.array(list(pool.map(_Machine.solve, unsolved)))
-            scores = weights @ rows.T
-            unsolved = [machine for machine, own in zip(unsolved, scores, strict=True) if machine.grow(own)]
+    while unsolved:
+        scores = np.array(in_threads(_Machine.solve, unsolved)) @ rows.T
+        unsolved = [machine for machine, own in zip(unsolved, scores, strict=True) if machine.grow(own)]
     return np.array([each.weights for each in machines]), np.array([each.bias for each in machines])
 
 
-def _least_squares_scores(rows: np.ndarray, signs: np.ndarray) -> np.ndarray:
-    """(classes, rows): a cheap guess at which rows lie nearest to each class's boundary."""
-    scatter = rows.T @ rows
-    scatter[np.diag_indices_from(scatter)] += 0.1 * scatter.diagonal().mean() + 1e-12
-    return np.linalg.solve(scatter, (signs @ rows).T).T @ rows.T
+def _guessed_scores(rows: np.ndarray, signs: np.ndarray) -> np.ndarray:
+    """(classes, rows): which rows lie nearest to each boundary, by least squares or else by class means."""
+    directions = signs @ rows
+    if rows.shape[1] <= _LEAST_SQUARES_COLUMNS:
+        scatter = rows.T @ rows
+        scatter[np.diag_indices_from(scatter)] += 0.1 * scatter.diagonal().mean() + 1e-12
+        directions = np.linalg.solve(scatter, directions.T).T
+    return directions @ rows.T
 
 
 class _Machine:
@@ -80,10 +78,10 @@ class _Machine:
         missed = np.flatnonzero(~self._working & (margins < 1 - TOLERANCE))
         self._rounds += 1
         if self._rounds <= _PRUNING_ROUNDS and self._dual.any():
-            # Near the end, rows that almost touch the margin are worth having at hand.
-            near = (margins < _NEAR_MARGIN) & (self._working | (len(missed) < _NEW_ROWS // 2))
-            self._working = near | (self._dual != 0)
-        self._admit(missed, margins, max(_NEW_ROWS, int(self._working.sum()) // 2))
+            near = np.flatnonzero(~self._working & (margins < _NEAR_MARGIN))
+            self._working = (self._working & (margins < _NEAR_MARGIN)) | (self._dual != 0)
+            self._admit(near, margins, _NEW_ROWS)
+        self._admit(missed, margins, max(_NEW_ROWS, int(self._working.sum()) // 3))
         return bool(len(missed))
 
     def _admit(self, candidates: np.ndarray, margins: np.ndarray, most: int) -> None:

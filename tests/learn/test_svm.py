@@ -48,6 +48,21 @@ def test_both_solvers_find_the_exact_svm(monkeypatch, shared_gram_rows):
         )
 
 
+@pytest.mark.parametrize("cost", [1e-5, 1e-2, 50])
+@pytest.mark.parametrize("columns", [0, 100], ids=["guess by means", "guess by least squares"])
+def test_working_sets_stay_small_when_nearly_all_rows_touch_the_margin(monkeypatch, cost, columns):
+    sizes, rows = [], histograms(3000)[0]
+    labels = (rows[:, 0] > np.quantile(rows[:, 0], 0.99)).astype(int)
+    monkeypatch.setattr(svm, "SHARED_GRAM_ROWS", 0)
+    monkeypatch.setattr(svm, "_NEW_ROWS", 50)
+    monkeypatch.setattr(svm, "_LEAST_SQUARES_COLUMNS", columns)
+    monkeypatch.setattr(svm, "solve", lambda gram, *rest: sizes.append(len(gram)) or smo.solve(gram, *rest))
+    weights, biases = svm.fit_linear_svms(rows, labels, cost)
+    exact = SVC(kernel="linear", C=cost, tol=1e-6).fit(rows, labels)
+    np.testing.assert_allclose(rows @ weights[1] + biases[1], exact.decision_function(rows), atol=0.02)
+    assert max(sizes) < 500
+
+
 def test_two_points_by_hand():
     # At 1 and 3 the boundary lies at 2 with a slope of 1, unless the cost caps the coefficients below 1/2.
     gram, signs = np.outer([1.0, 3], [1, 3]), np.array([-1, 1])
