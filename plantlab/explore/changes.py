@@ -1,6 +1,7 @@
 """The same specimen as another photographer might have taken it."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -43,6 +44,11 @@ def zoomed(specimen: Specimen, factor: float) -> Specimen:
     return Specimen(grey, cv2.resize(specimen.mask.view(np.uint8) * 255, size) > 127, specimen.name)
 
 
+@lru_cache(8)
+def _unit_noise(shape: tuple[int, ...]) -> np.ndarray:
+    return np.random.default_rng(0).standard_normal(shape, np.float32)
+
+
 @dataclass(frozen=True)
 class Changes:
     """Changes of light and of camera. The defaults change nothing.
@@ -69,7 +75,7 @@ class Changes:
             grey = cv2.GaussianBlur(grey, (0, 0), self.blur)
         grey = (grey - 128) * self.contrast + 128 + self.brightness
         if self.noise:
-            grey += self.noise * np.random.default_rng(0).standard_normal(grey.shape, np.float32)
+            grey += self.noise * _unit_noise(grey.shape)
         levels = np.rint(grey).clip(0, 255).astype(np.uint8)
         if self.quality < 100:
             levels = to_grey(read_image(jpeg_bytes(levels, self.quality)))

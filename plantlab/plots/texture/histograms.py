@@ -1,5 +1,7 @@
 """What a bin stands for, and what turning the picture does to the bins."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from plantlab import texture
@@ -11,6 +13,8 @@ from plantlab.plots.style import ORANGE, YELLOW
 from plantlab.plots.texture.patterns import CODE_COLOURS, CODES, bin_name, histogram_table, ring
 from plantlab.plots.texture.pictures import layer, picture
 from plantlab.texture import Circle
+
+_upright: WeakKeyDictionary[Specimen, tuple[Specimen, str]] = WeakKeyDictionary()
 
 
 def draw_bin(specimen: Specimen, circle: Circle, index: int, code: str = "sign") -> Drawing:
@@ -77,17 +81,14 @@ def _meaning(bits: np.ndarray | None, code: str) -> str:
 def draw_turn(specimen: Specimen, circle: Circle, degrees: float) -> Drawing:
     """The sign histogram and its Fourier magnitudes, before and after a turn."""
 
-    def upright() -> dict[str, np.ndarray]:
-        copy = turned(specimen, 0)
-        return {"grey": copy.grey, "mask": copy.mask, "counts": copy.histogram(circle)[0]}
-
-    kept, after, points = (
-        specimen.remember("upright", circle, upright),
-        turned(specimen, degrees),
+    if specimen not in _upright:
+        _upright[specimen] = _turned_picture(specimen, 0)
+    (before, first), (after, second), points = (
+        _upright[specimen],
+        _turned_picture(specimen, degrees),
         circle.points,
     )
-    before = Specimen(kept["grey"], kept["mask"], specimen.name)
-    counts = np.stack([kept["counts"], after.histogram(circle)[0]])
+    counts = np.stack([copy.histogram(circle)[0] for copy in (before, after)])
     plain, fourier = (texture.histogram_features(counts, points, kind) for kind in ("plain", "fourier"))
     fullest = int(plain[0, :-3].argmax())
     steps = degrees * points / 360
@@ -95,9 +96,8 @@ def draw_turn(specimen: Specimen, circle: Circle, degrees: float) -> Drawing:
     shift = f"Every row has moved {steps:.3g} to the right, wrapping round. Drift: {drift(*plain):.1%}."
     magnitudes = fourier[:, :-3].reshape(2, points - 1, -1)
 
-    def row(at: int, copy: Specimen, title: str, marked: int, notes: tuple[str, str]) -> list[str]:
+    def row(at: int, shown: str, title: str, marked: int, notes: tuple[str, str]) -> list[str]:
         name = ("before", "after")[at]
-        shown = picture(copy, layer(copy.mask, YELLOW, opacity=0, others=0.35), height=260)
         histogram = histogram_table(counts[at], points, "sign", marked, peak=float(plain[:, :-3].max()))
         spectrum = _spectrum(magnitudes[at], magnitudes[0])
         return [
@@ -108,11 +108,16 @@ def draw_turn(specimen: Specimen, circle: Circle, degrees: float) -> Drawing:
 
     hints = ("Follow the outlined bin.", "u0 is a row's total; the others say how unevenly it is spread.")
     return Drawing(
-        row(0, before, "Before", fullest, hints)
+        row(0, first, "Before", fullest, hints)
         + row(
-            1, after, f"Turned {degrees:g}° anticlockwise", moved, (shift, f"Drift: {drift(*fourier):.1%}.")
+            1, second, f"Turned {degrees:g}° anticlockwise", moved, (shift, f"Drift: {drift(*fourier):.1%}.")
         )
     )
+
+
+def _turned_picture(specimen: Specimen, degrees: float) -> tuple[Specimen, str]:
+    copy = turned(specimen, degrees)
+    return copy, picture(copy, layer(copy.mask, YELLOW, opacity=0, others=0.35), height=260)
 
 
 def _spectrum(magnitudes: np.ndarray, reference: np.ndarray) -> str:
