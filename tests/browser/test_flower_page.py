@@ -213,7 +213,7 @@ def test_without_data_the_page_opens_on_a_real_photo_and_generated_flowers(start
 def test_a_flurry_of_clicks_neither_hangs_nor_breaks_the_page(garden, page):
     errors, random = [], np.random.default_rng(0)
     page.on("console", lambda message: errors.append(message.text) if "Websocket" in message.text else None)
-    visit(page, garden[1])
+    visit(page, f"{garden[1]}?flowers=garden-flowers")
     for pause in random.choice([0, 10, 30, 60, 100], 200).tolist():
         name = random.choice(["Enhanced", "As in the paper"])
         page.get_by_role("radio", name=name).dispatch_event("click")

@@ -1,3 +1,4 @@
+import base64
 import shutil
 
 import numpy as np
@@ -40,7 +41,7 @@ def click(page, role, name):
 
 def border_share(page):
     source = page.get_by_alt_text("Interior in blue").evaluate("image => image.src")
-    red, _, blue = read_image(page.request.get(source).body()).reshape(-1, 3).T.astype(int)
+    red, _, blue = read_image(base64.b64decode(source.partition(",")[2])).reshape(-1, 3).T.astype(int)
     return np.sum(red > blue + 90) / np.sum(np.abs(red - blue) > 90)
 
 
