@@ -37,4 +37,4 @@ def _masked(photo: Photo, kind: str, box: Box | None) -> Pixels:
         scale = max(pixels.shape[:2]) / max(photo.shape)
         mask = flower.segment(pixels, box and [side * scale for side in box]).mask
         faded = pixels // 3
-    return with_outline(shrink(np.where(mask[..., None], pixels, faded), SIDE), mask, SKY)
+    return with_outline(shrink(np.where(mask[..., None], pixels, faded), SIDE), mask, SKY, 2)
